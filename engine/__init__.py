@@ -1,0 +1,1 @@
+"""Checks rules, compiles them to data, and plays them."""

@@ -1,0 +1,1 @@
+"""The interpreter: a game's state, the expression VM and the phases."""

@@ -1,0 +1,1 @@
+"""Exact chances of winning a cover patience."""

@@ -1,0 +1,1 @@
+"""What a seat may know, and the worlds that fit it."""

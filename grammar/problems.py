@@ -1,0 +1,101 @@
+"""Errors as a user meets them: a place, a cause and a mend."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+_WIDEST_EXCERPT = 160
+_MOST_SHOWN = 20
+
+
+class TrionfiError(Exception):
+    """Something that the user can mend. Its text is the whole message."""
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A stretch of a source text, in characters."""
+
+    file: str
+    source: str
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.source[self.start : self.end]
+
+    @property
+    def line(self) -> int:
+        return self.source.count("\n", 0, self.start) + 1
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.rfind("\n", 0, self.start)
+
+    def __repr__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+    def part(self, start: int, end: int) -> "Span":
+        """A stretch of this one, counted from its start."""
+        return Span(self.file, self.source, self.start + start, self.start + end)
+
+    def excerpt(self) -> str:
+        """The source line, with carets under the span."""
+        at = self.column - 1
+        row = self.source[self.start - at :].partition("\n")[0].replace("\t", " ")
+        skip = max(0, at - _WIDEST_EXCERPT // 2) if len(row) > _WIDEST_EXCERPT else 0
+        row, at = row[skip : skip + _WIDEST_EXCERPT], at - skip
+        carets = "^" * max(1, _width(row[at : at + self.end - self.start]))
+        return f"    {row}\n    {' ' * _width(row[:at])}{carets}"
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One error or warning."""
+
+    span: Span | None
+    cause: str
+    mend: str = ""
+    is_warning: bool = False
+
+    def __str__(self) -> str:
+        head = f"{'warning' if self.is_warning else 'error'}: {self.cause}"
+        rows = [f"{self.span!r}: {head}", self.span.excerpt()] if self.span else [head]
+        return "\n".join([*rows, f"    {self.mend}"] if self.mend else rows)
+
+
+class RulesError(TrionfiError):
+    """All that is wrong with a rules file."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        super().__init__(problems)
+        self.problems = tuple(dict.fromkeys(problems))
+
+    def __str__(self) -> str:
+        shown = [str(problem) for problem in self.problems[:_MOST_SHOWN]]
+        if len(self.problems) > _MOST_SHOWN:
+            shown.append(f"… and {len(self.problems) - _MOST_SHOWN} more.")
+        return "\n\n".join(shown)
+
+
+def mistake(span: Span | None, cause: str, mend: str = "") -> RulesError:
+    """An error with a single problem, ready to raise."""
+    return RulesError([Problem(span, cause, mend)])
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
+    """The known word that `word` is most likely a slip for."""
+    matches = difflib.get_close_matches(word[:80], list(known), n=1, cutoff=cutoff)
+    return matches[0] if matches else None
+
+
+def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A mend that offers the nearest known word, if any is near."""
+    match = nearest(word, known)
+    return f"Did you mean `{match}`?" if match else otherwise

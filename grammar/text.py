@@ -1,0 +1,79 @@
+"""Text as people save it, made plain."""
+
+import codecs
+import re
+import unicodedata
+from pathlib import Path
+
+from trionfi.grammar.problems import mistake
+
+MOST_BYTES = 128 * 1024
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_DOCUMENTS = {b"{\\rtf": "rich text", b"PK\x03\x04": "a word processor's document", b"%PDF": "a PDF"}
+_PLAIN = str.maketrans(
+    dict.fromkeys("“”„‟«»", '"')
+    | dict.fromkeys("‘’‚‛", "'")
+    | dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000\x0b\x0c", " ")
+    | dict.fromkeys("\u2010\u2011\u2013\u2014\u2212", "-")
+    | dict.fromkeys("\r\x85\u2028\u2029", "\n")
+    | dict.fromkeys("\ufeff\u200b\u2060\u00ad\x1a", "")
+    | {"…": "..", "：": ":", "，": ",", "（": "(", "）": ")"}
+)
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def read_text(path: Path) -> str:
+    """A small text file's content, whatever its encoding, with plain quotes, spaces and line ends."""
+    try:
+        if path.exists() and not path.is_file():
+            raise mistake(None, f"{path} is not a file")
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise mistake(None, f"cannot read {path}: {error.strerror}") from None
+    if len(data) > MOST_BYTES:
+        raise mistake(None, f"{path} is larger than the limit of {MOST_BYTES // 1024} KB")
+    for mark, kind in _DOCUMENTS.items():
+        if data.startswith(mark):
+            raise mistake(None, f"{path} is {kind}, not plain text", "Save it as plain text.")
+    text = _decode(data)
+    if "\0" in text:
+        raise mistake(None, f"{path} is not a text file", "Save it as plain text.")
+    return plain(text)
+
+
+def _decode(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, errors="replace")
+    even, odd = data[0::2].count(0), data[1::2].count(0)
+    if max(even, odd) > len(data) // 4:
+        return data.decode("utf-16-be" if even > odd else "utf-16-le", errors="replace")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+
+
+def plain(text: str) -> str:
+    """Undo what editors and keyboards do to quotes, spaces, dashes, accents and line ends."""
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").translate(_PLAIN))
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: no case, quotes, Latin accents or extra spaces."""
+    if not name.isascii():
+        name = re.sub("(?<=[A-Za-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", name))
+        name = unicodedata.normalize("NFC", name)
+    return " ".join(name.replace('"', " ").casefold().split())
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal: control characters are spelled out."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)

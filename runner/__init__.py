@@ -1,0 +1,1 @@
+"""Plans tournaments, plays them and stores the results."""

@@ -1,0 +1,29 @@
+"""The `trionfi` command: gathers the commands, and turns errors into messages."""
+
+import logging
+import sys
+
+import typer
+
+from trionfi.grammar.problems import TrionfiError
+from trionfi.grammar.text import printable
+
+app = typer.Typer(
+    help="Write a card game's house rules as a text file, play it, and see what each rule changes.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def main() -> None:
+    """Run the command line."""
+    notices = logging.getLogger("trionfi")
+    notices.addHandler(logging.StreamHandler())
+    notices.setLevel(logging.INFO)
+    notices.propagate = False
+    try:
+        app(prog_name="trionfi")
+    except (TrionfiError, OSError) as error:
+        print(printable(str(error)), file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""The shipped rules files: data only."""
