@@ -1,0 +1,46 @@
+"""Intervals that stay valid however often one looks, and the rule that stops `--precision`.
+
+The bound is Robbins's normal mixture. With 95% probability a mean of many deals stays, at every
+number of deals at once, within `critical_value(deals)` standard errors of the truth.
+"""
+
+import math
+from dataclasses import dataclass
+
+_RISK = 0.05
+_TUNED_FOR = 500  # the mixture's scale, in deals; the bound is tightest at about ten times this
+_FIRST_CHECKPOINT = 100
+
+
+def critical_value(deals: int) -> float:
+    """What stands in for 1.96 in a run that may stop early."""
+    deals = max(deals, 1)
+    return math.sqrt((1 + _TUNED_FOR / deals) * math.log((1 + deals / _TUNED_FOR) / _RISK**2))
+
+
+def next_checkpoint(deals: int) -> int:
+    """The first number of deals above `deals` at which a run may stop: each is a quarter more."""
+    checkpoint = _FIRST_CHECKPOINT
+    while checkpoint <= deals:
+        checkpoint += checkpoint // 4
+    return checkpoint
+
+
+@dataclass(frozen=True)
+class Rate:
+    """The mean and variance, over deals, of something between 0 and 1."""
+
+    deals: int
+    mean: float
+    variance: float
+
+    def interval(self) -> tuple[float, float]:
+        """Wilson's interval with the observed variance, so a rate that never varied has some width."""
+        pull = critical_value(self.deals) ** 2
+        centre = (self.deals * self.mean + pull / 2) / (self.deals + pull)
+        half = math.sqrt(pull * (self.deals * self.variance + pull / 4)) / (self.deals + pull)
+        return centre - half, centre + half
+
+    def is_within(self, precision: float) -> bool:
+        low, high = self.interval()
+        return (high - low) / 2 <= precision
