@@ -1,0 +1,67 @@
+"""Turns a place where the parser stopped into a cause and a mend, in a player's words."""
+
+import re
+
+from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+
+from trionfi.grammar.problems import RulesError, Span, mistake
+from trionfi.grammar.tree import RESERVED_WORDS
+
+_STRAY = {
+    ":": "Each `name: value` needs a line of its own.",
+    ";": "Leave it out, or use a comma between the items of a list.",
+    "&": "Write `and`.",
+    "|": "Write `or`.",
+    "!": "Write `not`, or `!=` for unequal.",
+    "%": "Write `remainder(a, b)`, or a percentage as `25 / 100`.",
+    "^": "Write a square as `bid * bid`.",
+    ".": "Leave out a full stop. A range is written `2..10`, and a half `0.5`.",
+    "'": 'Names go in double quotes: `"wheel of fortune"`.',
+    '"': "Close the quotes on the same line, with a name between them.",
+    ")": "There is no `(` for it to close.",
+    **dict.fromkeys("[]{}", "Use round parentheses. A `[section]` needs a line of its own."),
+}
+_FORMS = (
+    (r"may\s+show\b", "Write it like `may show 10 trumps`."),
+    (r"(must|may)\b.*\bif\b(?!.*\bthen\b)", "A duty's condition starts with `when`, not `if`."),
+    (r"(must|may)\b", "Write it like `must play trumps when suit is set`."),
+    (r"match\b", "Write it like `match 2 or more with same rank` or `match 2 adding to 11`."),
+    (r".*\bwhen\b", "Only duties take `when`. Write `if … then … else …`."),
+    (r".*\bif\b(?!.*\bthen\b)", "Add `then`: `if … then … else …`."),
+    (r".*\bif\b(?!.*\belse\b)", "Add `else` and the value for the other case, such as `else 0`."),
+    (r".*:.*\)(?!\s*by\b)", "A table ends with what to look up: `(0: 56, 1: 51) by oudlers won`."),
+)
+
+
+def explain_slip(span: Span, text: str, error: UnexpectedInput) -> RulesError:
+    """The error for a value whose `text` the parser could not read."""
+    form = next((mend for shape, mend in _FORMS if re.match(shape, text, re.I | re.S)), "")
+    if isinstance(error, UnexpectedCharacters):
+        start, found = error.pos_in_stream or 0, error.char
+    elif isinstance(error, UnexpectedToken) and error.token.type != "$END":
+        start, found = error.token.start_pos or 0, str(error.token)
+    else:
+        last = text.split()[-1]
+        place = span.part(len(text) - len(last), len(text))
+        return mistake(place, f"the value stops short after `{last}`", form or "Finish it on this line.")
+    return mistake(
+        span.part(start, start + len(found)),
+        f"`{found}` does not fit here",
+        _STRAY.get(found) or form or _mend(text[:start].rstrip(), found),
+    )
+
+
+def _mend(before: str, found: str) -> str:
+    if found.casefold() in RESERVED_WORDS:
+        return f'`{found}` is a reserved word. A name that holds one goes in quotes: `"wheel of fortune"`.'
+    if before[-1:] + found in ("=>", "=<"):
+        return f"Write `{found}=`."
+    if before[-1:].isdigit() and found == "x":
+        return "Multiply with `*`."
+    if before[-1:].isdigit() and found == "to":
+        return "A range is written `2..10`."
+    if before[-1:].isdigit() and found[0].isalpha():
+        return f"Write the number alone, or put `of`, `*` or a comma before `{found}`."
+    if found[0].isalnum() or found[0] in '("':
+        return "Put a comma or a sign such as `+` before it."
+    return "A name or a number is missing before it."

@@ -1,0 +1,175 @@
+"""The syntax tree of a rules file. Every node knows where it was written."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from trionfi.grammar.problems import Span
+
+RESERVED_WORDS = (
+    *("above", "after", "also", "and", "any", "before", "else", "except", "if", "match", "may"),
+    *("must", "no", "not", "of", "off", "or", "previous", "renamed", "then", "when", "with"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Expr:
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Expr):
+    value: float
+
+
+@dataclass(frozen=True, eq=False)
+class Name(Expr):
+    key: str  # folded, for comparing
+
+    @property
+    def written(self) -> str:
+        return " ".join(self.span.text.replace('"', " ").split())
+
+
+@dataclass(frozen=True, eq=False)
+class Group(Expr):
+    """An expression in parentheses."""
+
+    inner: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Expr):
+    function: Name
+    arguments: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Unary(Expr):
+    operator: str
+    operand: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Binary(Expr):
+    left: Expr
+    operator: str
+    right: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Chain(Expr):
+    """`a > b = c`: a comparison, or an order of ranks or bids."""
+
+    items: tuple[Expr, ...]
+    operators: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Listing(Expr):
+    """`a, b, c`."""
+
+    items: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Expr):
+    condition: Expr
+    then: Expr
+    otherwise: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Table(Expr):
+    """`(a: 1, b: 2, else: 3) by key`. The entry for `else` has no key."""
+
+    entries: tuple[tuple[Expr | None, Expr], ...]
+    key: Expr
+
+
+@dataclass(frozen=True, eq=False)
+class Duty:
+    span: Span
+    force: Literal["must", "must not", "may"]
+    verb: Name
+    subject: Expr | None
+    when: Expr | None
+
+
+@dataclass(frozen=True, eq=False)
+class Show:
+    """`may show 10 trumps else excuse when …`."""
+
+    span: Span
+    count: Number
+    cards: Expr
+    filler: Expr | None
+    when: Expr | None
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """`match 2 or more …`; or, with no count, one of each in `match jack + queen + king`."""
+
+    span: Span
+    count: Number | None
+    or_more: bool
+    cards: Expr | None
+    total: Expr | None
+    qualities: tuple[Name, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Alias:
+    span: Span
+    renames: bool
+    names: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """A title or file names, taken as written."""
+
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
+class Off:
+    """Removes an inherited line."""
+
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
+class Unreadable:
+    """A value with a syntax error, kept so that its name still counts as given."""
+
+    span: Span
+
+
+Value: TypeAlias = Expr | Duty | Show | Match | Alias | Text | Off | Unreadable
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    section: str  # empty above the first section
+    name: Name
+    value: Value
+    subject: Expr | None = None  # the name as an expression, where lines are named after cards
+    before: Name | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """A `[heading]` and the lines under it."""
+
+    name: Name
+    lines: tuple[Line, ...]
+
+    @property
+    def is_example(self) -> bool:
+        return self.name.key.partition(":")[0].partition(" ")[0] == "example"
+
+
+def items_of(expr: Expr) -> tuple[Expr, ...]:
+    """The parts of `a, b, c`, or the one expression."""
+    return expr.items if isinstance(expr, Listing) else (expr,)
