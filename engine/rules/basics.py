@@ -1,0 +1,54 @@
+"""The small types and the limits that the compiler and the interpreter share."""
+
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from typing import Annotated, TypeAlias
+
+Card: TypeAlias = int
+Seat: TypeAlias = int
+Move: TypeAlias = int
+Cards: TypeAlias = Annotated[int, "128 bits"]  # a set of cards, or of bids: bit n stands for number n
+
+NOBODY = -1
+
+MOST_CARDS = 128
+MOST_PLAYERS = 8
+MOST_PILES = 56  # a cover move is a mask of piles and a kind, in 64 bits
+MOST_MATCHES = 4096  # that can be open to the player at once
+MOST_HANDS = 1000
+MOST_REDEALS = 100
+MOST_ROUNDS = 1_000_000
+MOST_DECLARATIONS = 32
+MOST_REMEMBERED = 16  # different values behind `previous`
+HIGHEST_BID = 127
+EVERYTHING = (1 << MOST_CARDS) - 1
+
+
+class Phase(IntEnum):
+    """The parts of a hand, in the order in which they are played."""
+
+    DEAL = 0
+    BID = 1
+    CALL = 2
+    PASS = 3
+    DISCARD = 4
+    DECLARE = 5
+    TRICKS = 6
+    COVER = 7
+    BATTLE = 8
+    SCORE = 9  # the hand is scored, and nobody is on turn
+
+    @property
+    def section(self) -> str:
+        return self.name.lower()
+
+
+def members(cards: Cards) -> Iterator[Card]:
+    """The members of a set, lowest first."""
+    while cards:
+        yield (cards & -cards).bit_length() - 1
+        cards &= cards - 1
+
+
+def set_of(cards: Iterable[Card]) -> Cards:
+    return sum(1 << card for card in set(cards))

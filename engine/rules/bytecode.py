@@ -1,0 +1,82 @@
+"""The compiled form of expressions: straight-line code over a game's fields and registers."""
+
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+
+class Op(IntEnum):
+    """Conditions are the numbers 0 and 1, and players their seats.
+
+    A division by zero or a failed look-up gives NaN. That spreads, except through the branch of
+    a choice that is not taken, and is reported where the value is used.
+    """
+
+    WHOLE = 0  # reads a field that holds an integer
+    ADD = auto()
+    SUBTRACT = auto()
+    MULTIPLY = auto()
+    DIVIDE = auto()
+    REMAINDER = auto()
+    MIN = auto()
+    MAX = auto()
+    FLOOR = auto()
+    EQUAL = auto()
+    LESS = auto()
+    CHOOSE = auto()
+    ANY = auto()
+    SAME = auto()
+    COUNT = auto()
+    POINTS = auto()
+    FACE_VALUE = auto()
+    WINNER = auto()
+    # Those from here on give sets.
+    BOTH = auto()
+    EITHER = auto()
+    EXCEPT = auto()
+    CHOOSE_SET = auto()
+    BETWEEN = auto()
+    ABOVE = auto()
+    HIGHEST = auto()
+    LOWEST = auto()
+    SUITS = auto()
+    RANKS = auto()
+    TRICK = auto()
+
+
+class Slot(NamedTuple):
+    """Where a value lives: a field of the game, or one of its `numbers` or `sets` registers."""
+
+    field: str
+    element: int = 0
+
+
+@dataclass(frozen=True)
+class Instruction:
+    op: int
+    result: Slot
+    a: Slot
+    b: Slot
+    c: Slot
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Code to run, and where its value then stands."""
+
+    code: tuple[Instruction, ...]
+    value: Slot
+
+
+@dataclass(frozen=True)
+class Duties:
+    """What narrows one seat's moves in one situation.
+
+    A duty is the set that it allows; one whose `when` fails allows everything.
+    """
+
+    code: tuple[Instruction, ...]
+    free: Slot  # what the `may` lines set aside
+    allowed: tuple[Slot, ...]
+    public: int  # how many of the first duties every seat can work out, and so draw conclusions from
+    names: tuple[str, ...]  # each duty's line

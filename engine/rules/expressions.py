@@ -1,0 +1,329 @@
+"""Checks the types of an expression, and builds its graph for one player."""
+
+import math
+from dataclasses import dataclass, replace
+
+from trionfi.engine.rules.basics import NOBODY, Cards
+from trionfi.engine.rules.bytecode import Op
+from trionfi.engine.rules.functions import FUNCTIONS
+from trionfi.engine.rules.graph import Node
+from trionfi.engine.rules.names import Names, check_known, check_visible
+from trionfi.engine.rules.ranges import cards_between, is_range, numbers_between
+from trionfi.engine.rules.scope import Kind, Outline, Scope, Value
+from trionfi.grammar import tree
+from trionfi.grammar.problems import Span, did_you_mean, mistake
+
+MOST_DEPTH = 150  # of an expression, with the names that it uses written out
+
+_ARITHMETIC = {"+": Op.ADD, "-": Op.SUBTRACT, "*": Op.MULTIPLY, "/": Op.DIVIDE}
+_MENDS = {
+    (Kind.CARDS, Kind.NUMBER): "Did you mean `count({})` or `points({})`?",
+    (Kind.CARDS, Kind.CONDITION): "Did you mean `any {}` or `holding({})`?",
+    (Kind.CARDS, Kind.PLAYER): "Did you mean `holder({})`?",
+    (Kind.NUMBER, Kind.CONDITION): "Compare it with something, as in `{} > 0`.",
+    (Kind.NUMBER, Kind.PLAYER): "Players have names such as `dealer`, `after dealer` and `left`.",
+    (Kind.CONDITION, Kind.PLAYER): "Did you mean `who({})`?",
+}
+
+
+class Expressions:
+    """Compiles the expressions of one game."""
+
+    def __init__(self, game: Outline) -> None:
+        self.game = game
+        self.graph = game.graph
+        self.names = Names(game, self.value)
+        self._built: dict[tuple[tree.Expr, Scope, Kind | None], Value] = {}
+        self._depth = 0
+
+    def node(self, expr: tree.Expr, kind: Kind, at: Scope) -> Node:
+        """The expression as a value of that kind."""
+        return self._convert(self.value(expr, kind, at), kind, at, expr.span)
+
+    def constant(self, expr: tree.Expr, kind: Kind, at: Scope | None = None) -> float:
+        """A value that is the same in every game."""
+        node = self.node(expr, kind, at or Scope(self.game, None))
+        if not node.is_constant:
+            raise mistake(expr.span, "this has to be fixed before the game starts")
+        constant: float = node.constant
+        return constant
+
+    def cards(self, expr: tree.Expr) -> Cards:
+        return int(self.constant(expr, Kind.CARDS))
+
+    def value(self, expr: tree.Expr, wanted: Kind | None, at: Scope) -> Value:
+        """`wanted` only settles what reads two ways, such as `10`: a number, or the tens."""
+        key = (expr, at, wanted)
+        if key not in self._built:
+            if self._depth > MOST_DEPTH:
+                raise mistake(expr.span, f"names and values nest more than {MOST_DEPTH} deep, the limit")
+            self._depth += 1
+            try:
+                value = self._build(expr, wanted, at)
+            finally:
+                self._depth -= 1
+            if isinstance(expr, tree.Name | tree.Call):
+                check_visible(value.node, expr.span, at)
+            self._built[key] = value
+        return self._built[key]
+
+    def _convert(self, value: Value, kind: Kind, at: Scope, span: Span) -> Node:
+        if value.kind == kind or (value.kind, kind) == (Kind.CONDITION, Kind.NUMBER):
+            return value.node
+        if (value.kind, kind) == (Kind.PLAYER, Kind.CONDITION):
+            return self.graph.equals(value.node, at.seat)
+        if (value.kind, kind) == (Kind.NUMBER, Kind.BIDS):
+            return self.graph.apply(Op.BETWEEN, value.node, value.node)
+        mend = _MENDS.get((value.kind, kind), "").replace("{}", brief(span))
+        raise mistake(span, f"`{brief(span)}` is {value.kind.value}, but {kind.value} is needed here", mend)
+
+    def _build(self, expr: tree.Expr, wanted: Kind | None, at: Scope) -> Value:
+        match expr:
+            case tree.Number() if wanted == Kind.CARDS:
+                return self.names.cards(f"{expr.value:g}", expr.span)
+            case tree.Number():
+                return Value(Kind.NUMBER, self.graph.number(expr.value))
+            case tree.Name():
+                return self.names.value(expr, wanted, at)
+            case tree.Group():
+                return self.value(expr.inner, wanted, at)
+            case tree.Call():
+                return self._call(expr, wanted, at)
+            case tree.Unary():
+                return self._unary(expr, at)
+            case tree.Binary():
+                return self._binary(expr, wanted, at)
+            case tree.Chain():
+                tests = zip(expr.items, expr.operators, expr.items[1:], strict=False)
+                return Value(
+                    Kind.CONDITION, self.graph.reduce(Op.MIN, (self._compare(*t, at) for t in tests))
+                )
+            case tree.Listing():
+                return self._listing(expr, wanted, at)
+            case tree.Choice():
+                condition = self.node(expr.condition, Kind.CONDITION, at)
+                kind, (then, otherwise) = self.alike([expr.then, expr.otherwise], wanted, at)
+                return Value(kind, self.graph.choose(condition, then, otherwise))
+        assert isinstance(expr, tree.Table)
+        return self._table(expr, wanted, at)
+
+    def alike(self, exprs: list[tree.Expr], wanted: Kind | None, at: Scope) -> tuple[Kind, list[Node]]:
+        """Expressions that have to be of one kind."""
+        if wanted is None:
+            kinds = [self.value(expr, None, at).kind for expr in exprs]
+            wanted = next(
+                kind for kind in (Kind.CARDS, Kind.NUMBER, Kind.CONDITION, Kind.PLAYER) if kind in kinds
+            )
+        return wanted, [self.node(expr, wanted, at) for expr in exprs]
+
+    def _listing(self, expr: tree.Listing, wanted: Kind | None, at: Scope) -> Value:
+        if wanted == Kind.NUMBER:
+            mend = (
+                "Write a half as `0.5`, and a thousand as `1000`. Put an `if` inside a list in parentheses."
+            )
+            raise mistake(expr.span, "this is a list, but one number is needed here", mend)
+        kind = wanted if wanted in (Kind.BIDS, Kind.CONDITION) else Kind.CARDS
+        nodes = [self.node(item, kind, at) for item in expr.items]
+        if kind != Kind.CONDITION:
+            return Value(kind, self.graph.reduce(Op.EITHER, nodes))
+        if any(self.value(item, kind, at).kind != Kind.PLAYER for item in expr.items):
+            raise mistake(expr.span, "a comma does not join conditions", "Write `and` or `or`.")
+        return Value(kind, self.graph.reduce(Op.MAX, nodes))
+
+    def _call(self, expr: tree.Call, wanted: Kind | None, at: Scope) -> Value:
+        name = expr.function
+        if name.key not in FUNCTIONS:
+            mend = did_you_mean(name.key, FUNCTIONS, "Is `of`, `*` or a comma missing before the `(`?")
+            raise mistake(name.span, f"there is no function called `{name.written}`", mend)
+        function = FUNCTIONS[name.key]
+        check_known(name, function.phase, at)
+        return function.build(_Arguments(expr, self, wanted), at)
+
+    def _unary(self, expr: tree.Unary, at: Scope) -> Value:
+        graph, operand = self.graph, expr.operand
+        match expr.operator:
+            case "+" | "-":
+                number = self.node(operand, Kind.NUMBER, at)
+                return Value(Kind.NUMBER, graph.apply(_ARITHMETIC[expr.operator], graph.zero, number))
+            case "not":
+                return Value(Kind.CONDITION, graph.negated(self.node(operand, Kind.CONDITION, at)))
+            case "after":
+                player = self.node(operand, Kind.PLAYER, at)
+                return Value(Kind.PLAYER, at.for_player(player, lambda p: p.along(1), graph.number(NOBODY)))
+            case "previous":
+                return self.names.previous(operand, at)
+        cards = self.node(operand, Kind.CARDS, at)
+        if cards.constant and self._is_fixed(operand, at):
+            raise mistake(
+                expr.span,
+                f"`{brief(expr.span)}` asks about the whole deck, so its answer never changes",
+                f"Did you mean `{expr.operator} {brief(operand.span)} of hand`?",
+            )
+        some = graph.apply(Op.ANY, cards)
+        return Value(Kind.CONDITION, some if expr.operator == "any" else graph.negated(some))
+
+    def _is_fixed(self, cards: tree.Expr, at: Scope) -> bool:
+        """Whether a set is the same at every moment of a trick, and not only at this one."""
+        return all(
+            self.node(cards, Kind.CARDS, other) is self.node(cards, Kind.CARDS, at) for other in at.moments()
+        )
+
+    def _binary(self, expr: tree.Binary, wanted: Kind | None, at: Scope) -> Value:
+        graph, operator = self.graph, expr.operator
+        if operator == "of":
+            return self._of(expr, wanted, at)
+        if operator == "..":
+            return self._range(expr, wanted, at)
+        if operator in ("and", "or"):
+            if wanted == Kind.CARDS:
+                raise mistake(
+                    expr.span, f"`{operator}` joins conditions, not cards", "Join cards with a comma."
+                )
+            _, conditions = self.alike([expr.left, expr.right], Kind.CONDITION, at)
+            return Value(Kind.CONDITION, (graph.both if operator == "and" else graph.either)(*conditions))
+        if operator in _ARITHMETIC:
+            if wanted == Kind.CARDS:
+                mend = "Join cards with a comma, leave some out with `except`, and write a range as `2..5`."
+                raise mistake(expr.span, f"`{operator}` works on numbers, but cards are needed here", mend)
+            _, (left, right) = self.alike([expr.left, expr.right], Kind.NUMBER, at)
+            if operator == "/" and right is graph.zero and at.is_general:
+                raise mistake(expr.right.span, "this divides by zero", "Divide by another number.")
+            return Value(Kind.NUMBER, graph.apply(_ARITHMETIC[operator], left, right))
+        kind = Kind.BIDS if (wanted, operator) == (Kind.BIDS, "except") else Kind.CARDS
+        _, sets = self.alike([expr.left, expr.right], kind, at)
+        if operator == "above":
+            return Value(kind, graph.apply(Op.ABOVE, *sets, at.trump_cards()))
+        return Value(kind, graph.apply(Op.EXCEPT, *sets))
+
+    def _of(self, expr: tree.Binary, wanted: Kind | None, at: Scope) -> Value:
+        """`kings of hand` is the cards that are both; `hand of taker` is that player's."""
+        graph, right = self.graph, self.value(expr.right, Kind.CARDS, at)
+        if right.kind == Kind.PLAYER:
+            return self._for_player(expr, right.node, wanted, at)
+        trumps = self.game.deck.names.get("trumps")
+        if trumps and right.node.constant == trumps and isinstance(expr.left, tree.Number):
+            return self.names.cards(f"trump {expr.left.value:g}", expr.span)
+        _, (left, others) = self.alike([expr.left, expr.right], Kind.CARDS, at)
+        if left.constant and others.constant and not left.constant & others.constant:
+            mend = "`a of b` is the cards that are both. A bare rank never means a trump: write `trump 5`."
+            raise mistake(expr.span, f"the deck has no `{brief(expr.span)}`", mend)
+        return Value(Kind.CARDS, graph.apply(Op.BOTH, left, others))
+
+    def _for_player(self, expr: tree.Binary, player: Node, wanted: Kind | None, at: Scope) -> Value:
+        wanted = wanted if wanted == Kind.CARDS else None
+        kind, mine = self.value(expr.left, wanted, replace(at, viewer=None))
+        if mine.constant and kind == Kind.CARDS:
+            mend = f"Did you mean `{brief(expr.left.span)} of hand of {brief(expr.right.span)}`?"
+            raise mistake(expr.span, f"`{brief(expr.left.span)}` is the same for every player", mend)
+        none = {Kind.CARDS: self.graph.nothing, Kind.PLAYER: self.graph.number(NOBODY)}.get(
+            kind, self.graph.zero
+        )
+        return Value(
+            kind, at.for_player(player, lambda other: self.value(expr.left, wanted, other).node, none)
+        )
+
+    def _range(self, expr: tree.Binary, wanted: Kind | None, at: Scope) -> Value:
+        if wanted == Kind.BIDS:
+            _, ends = self.alike([expr.left, expr.right], Kind.NUMBER, at)
+            if all(isinstance(end, tree.Number) for end in (expr.left, expr.right)):
+                ends.sort(key=lambda end: end.constant)
+            return Value(Kind.BIDS, self.graph.apply(Op.BETWEEN, *ends))
+        if wanted == Kind.NUMBER:
+            raise mistake(
+                expr.span, "this is a range, but one number is needed here", "To try each, use `--vary`."
+            )
+        cards = cards_between(expr, self.game.deck, self.cards)
+        if not cards:
+            raise mistake(expr.span, f"the deck has no cards in `{brief(expr.span)}`")
+        return Value(Kind.CARDS, self.graph.cards(cards))
+
+    def _compare(self, left: tree.Expr, operator: str, right: tree.Expr, at: Scope) -> Node:
+        graph = self.graph
+        if operator in ("=", "!="):
+            kinds = {self.value(side, None, at).kind for side in (left, right)}
+            if kinds == {Kind.CARDS, Kind.NUMBER}:
+                mend = "Write `count(cards) = 2` for how many, or `any 2 of cards` for a deuce."
+                raise mistake(left.span, "this compares a set of cards with a number", mend)
+            kind, sides = self.alike([left, right], None, at)
+            equal = graph.apply(Op.SAME if kind == Kind.CARDS else Op.EQUAL, *sides)
+            return equal if operator == "=" else graph.negated(equal)
+        _, sides = self.alike([left, right], Kind.NUMBER, at)
+        less = graph.apply(Op.LESS, *(sides if operator in ("<", ">=") else reversed(sides)))
+        return graph.negated(less) if operator.endswith("=") else less
+
+    def _table(self, expr: tree.Table, wanted: Kind | None, at: Scope) -> Value:
+        graph = self.graph
+        kind, values = self.alike([value for _, value in expr.entries], wanted, at)
+        by_cards = self.value(expr.key, None, at).kind == Kind.CARDS
+        key = self.node(expr.key, Kind.CARDS if by_cards else Kind.NUMBER, at)
+        otherwise = graph.nothing if values[0].is_set else graph.number(math.nan)
+        cases: list[tuple[Node, Node]] = []
+        for (entry, _), value in zip(expr.entries, values, strict=True):
+            if entry is None:
+                otherwise = value
+                continue
+            test = self._entry_test(entry, key, at)
+            if not test.is_constant and any(test is earlier for earlier, _ in cases):
+                raise mistake(entry.span, "the table has this entry twice", "Remove one of them.")
+            cases.append((test, value))
+        self._check_every_contract(expr, key, at)
+        return Value(kind, graph.first(cases, otherwise))
+
+    def _entry_test(self, entry: tree.Expr, key: Node, at: Scope) -> Node:
+        graph = self.graph
+        if key.is_set:
+            return graph.apply(Op.ANY, graph.apply(Op.BOTH, key, self.node(entry, Kind.CARDS, at)))
+        if isinstance(entry, tree.Binary) and is_range(entry):
+            _, ends = self.alike([entry.left, entry.right], Kind.NUMBER, at)
+            below = graph.apply(Op.LESS, key, graph.apply(Op.MIN, *ends))
+            return graph.negated(graph.either(below, graph.apply(Op.LESS, graph.apply(Op.MAX, *ends), key)))
+        return graph.apply(Op.EQUAL, key, self.node(entry, Kind.NUMBER, at))
+
+    def _check_every_contract(self, expr: tree.Table, key: Node, at: Scope) -> None:
+        entries = [entry for entry, _ in expr.entries if entry]
+        if key is not at.whole("contract") or len(entries) < len(expr.entries):
+            return
+        for name, value in self.game.contracts.items():
+            tests = (self._entry_test(entry, self.graph.number(value), at) for entry in entries)
+            if all(test is self.graph.zero for test in tests):
+                raise mistake(
+                    expr.span, f"this table has no entry for `{name}`", f"Add `{name}: …` or `else: …`."
+                )
+
+
+@dataclass(frozen=True)
+class _Arguments:
+    call: tree.Call
+    expressions: Expressions
+    wanted: Kind | None
+
+    def _only(self) -> tree.Expr:
+        first, *others = self.call.arguments
+        span = replace(first.span, end=self.call.arguments[-1].span.end)
+        return tree.Listing(span, self.call.arguments) if others else first
+
+    def one(self, kind: Kind, at: Scope) -> Node:
+        return self.expressions.node(self._only(), kind, at)
+
+    def summable(self, at: Scope) -> Value:
+        value = self.expressions.value(self._only(), None, at)
+        return value if value.kind == Kind.CARDS else Value(Kind.NUMBER, self.one(Kind.NUMBER, at))
+
+    def each(self, kind: Kind | None, at: Scope) -> list[Value]:
+        kind, exprs = kind or self.wanted, list[tree.Expr]()
+        for expr in self.call.arguments:
+            if kind != Kind.CARDS and isinstance(expr, tree.Binary) and is_range(expr):
+                first, last = (self.expressions.constant(end, Kind.NUMBER) for end in (expr.left, expr.right))
+                exprs += [
+                    tree.Number(expr.span, number) for number in numbers_between(first, last, expr.span)
+                ]
+            else:
+                exprs.append(expr)
+        kind, nodes = self.expressions.alike(exprs, kind, at)
+        return [Value(kind, node) for node in nodes]
+
+
+def brief(span: Span) -> str:
+    """Source text, short enough to quote in a message."""
+    text = " ".join(span.text.split())
+    return text if len(text) <= 60 else text[:59] + "…"

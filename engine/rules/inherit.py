@@ -1,0 +1,201 @@
+"""Lays a variant's lines over those of the files that it extends."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from trionfi.engine.rules.files import File, find_deck, find_variant
+from trionfi.grammar import tree
+from trionfi.grammar.problems import Problem, RulesError, Span, did_you_mean, mistake, nearest
+from trionfi.grammar.text import fold
+
+DEEPEST_EXTENDS = 50
+MOST_FILES = 100
+
+_ADDING_UP = (("deck", "extra"), ("deck", "remove"))
+_Key = tuple[str, str]
+
+
+@dataclass
+class Resolved:
+    """A variant's lines, section by section, with inheritance applied."""
+
+    sections: dict[str, list[tree.Line]] = field(default_factory=lambda: {"": []})
+    headings: dict[str, tree.Name] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+
+    def lines(self, section: str) -> list[tree.Line]:
+        return self.sections.get(section, [])
+
+    def line(self, section: str, key: str) -> tree.Line | None:
+        return next((line for line in self.lines(section) if line.name.key == key), None)
+
+
+def key_of(line: tree.Line) -> str:
+    """What a later line has to be called to replace this one. A suit's aliases stand beside its order."""
+    if isinstance(line.value, tree.Alias):
+        return f"{line.name.key} ({'renamed' if line.value.renames else 'also'})"
+    return line.name.key
+
+
+class Layers:
+    """Applies each file once, parents first."""
+
+    def __init__(self) -> None:
+        self._resolved = Resolved()
+        self._ancestors: dict[Path, set[Path]] = {}
+        self._setters: dict[_Key, tuple[Path | None, tree.Line]] = {}
+        self._removed: set[_Key] = set()  # two house rules may turn the same line off
+        self._disputes: dict[_Key, tuple[set[Path], Problem]] = {}
+
+    def add(self, file: File, children: Sequence[File] = ()) -> None:
+        """Apply a file, after those that it extends."""
+        path = file.path.resolve()
+        if path in self._ancestors:
+            return
+        ancestors = {path}
+        self._resolved.problems += file.problems
+        for parent in self._parents(file, [*children, file]):
+            self.add(parent, [*children, file])
+            ancestors |= self._ancestors[parent.path.resolve()]
+        self._ancestors[path] = ancestors
+        self._apply_file(file, path, children)
+
+    def override(self, line: tree.Line, folder: Path) -> None:
+        """Apply a line given on the command line, which settles any dispute."""
+        self._resolved.sections.setdefault(line.section, [])
+        self._resolved.headings.setdefault(line.section, line.name)
+        self._apply(line, None, folder, ())
+
+    def resolved(self) -> Resolved:
+        problems = [*self._resolved.problems, *(problem for _, problem in self._disputes.values())]
+        emptied = {section for section, _ in self._removed if section}
+        sections = {
+            name: lines for name, lines in self._resolved.sections.items() if lines or name not in emptied
+        }
+        return Resolved(sections, self._resolved.headings, problems)
+
+    def _parents(self, file: File, chain: list[File]) -> Iterator[File]:
+        line = file.top_line("extends")
+        for name, span in _file_names(line.value.span) if line else ():
+            path = find_variant(name, file.path.parent, span)
+            if path.resolve() in [other.path.resolve() for other in chain]:
+                circle = " → ".join([*(other.name for other in chain), path.stem])
+                raise mistake(
+                    span, f"these files extend each other in a circle: {circle}", "Remove one `extends`."
+                )
+            if len(chain) > DEEPEST_EXTENDS or len(self._ancestors) > MOST_FILES:
+                limits = f"{DEEPEST_EXTENDS} deep and {MOST_FILES} files"
+                raise mistake(span, f"`extends` goes past the limits of {limits}")
+            yield File.read(path)
+
+    def _apply_file(self, file: File, origin: Path | None, children: Sequence[File]) -> None:
+        seen: dict[_Key, tree.Line] = {}
+        inherited = {section: list(lines) for section, lines in self._resolved.sections.items()}
+        for section in file.sections:
+            if section.is_example:
+                continue
+            self._resolved.sections.setdefault(section.name.key, [])
+            self._resolved.headings.setdefault(section.name.key, section.name)
+            for line in section.lines:
+                key = (line.section, key_of(line))
+                try:
+                    if key in seen and key not in _ADDING_UP:
+                        cause = f"`{line.name.written}` is already set on line {seen[key].name.span.line}"
+                        raise mistake(line.name.span, cause, "Remove one, or give them different names.")
+                    seen[key] = line
+                    self._apply(line, origin, file.path.parent, [*children, file])
+                except RulesError as error:
+                    self._resolved.problems += error.problems
+        self._warn_of_near_misses(seen, inherited)
+
+    def _apply(self, line: tree.Line, origin: Path | None, folder: Path, chain: Sequence[File]) -> None:
+        key = (line.section, key_of(line))
+        if key == ("", "extends"):
+            return
+        is_adding = key in _ADDING_UP and not isinstance(line.value, tree.Off)
+        if not is_adding and key != ("", "game"):
+            self._note_dispute(key, line, origin)
+        if key == ("", "deck"):
+            self._change_deck(line, origin, folder, chain)
+        elif (
+            not line.section and isinstance(line.value, tree.Off) and line.name.key in self._resolved.sections
+        ):
+            del self._resolved.sections[line.name.key]
+        elif isinstance(line.value, tree.Off):
+            self._remove(line)
+        elif is_adding:
+            self._resolved.sections[line.section].append(line)
+        else:
+            self._place(line)
+
+    def _note_dispute(self, key: _Key, line: tree.Line, origin: Path | None) -> None:
+        earlier_origin, earlier = self._setters.get(key, (None, line))
+        self._setters[key] = (origin, line)
+        if origin is None or (key in self._disputes and self._disputes[key][0] <= self._ancestors[origin]):
+            self._disputes.pop(key, None)
+        elif earlier_origin and earlier_origin not in self._ancestors[origin] and not _agree(earlier, line):
+            cause = f"`{line.name.written}` is set differently here and at {earlier.name.span!r}"
+            mend = "Settle it with a line of that name in a file that extends both, or with `--set`."
+            self._disputes[key] = ({origin, earlier_origin}, Problem(line.name.span, cause, mend))
+
+    def _change_deck(self, line: tree.Line, origin: Path | None, folder: Path, chain: Sequence[File]) -> None:
+        span = line.value.span
+        path = find_deck(span.text.strip('"'), folder, span)
+        if path.resolve() in [file.path.resolve() for file in chain] or len(chain) > 2 * DEEPEST_EXTENDS:
+            raise mistake(span, "these decks name each other in a circle")
+        deck = File.read(path)
+        self._resolved.problems += deck.problems
+        for other in (other for section in deck.sections for other in section.lines):
+            if other.section not in ("deck", "values", "names") and other.name.key != "deck":
+                cause = f"`{other.name.written}` does not belong in a deck file"
+                raise mistake(other.name.span, cause, "To build on a whole game, use `extends`.")
+        self._resolved.sections["deck"] = []
+        self._setters = {key: setter for key, setter in self._setters.items() if key[0] != "deck"}
+        self._apply_file(deck, origin, chain)
+        self._setters["", "deck"] = (origin, line)
+
+    def _remove(self, off: tree.Line) -> None:
+        lines = self._resolved.sections[off.section]
+        kept = [line for line in lines if line.name.key != off.name.key]
+        if len(kept) == len(lines) and (off.section, off.name.key) not in self._removed:
+            names = [line.name.key for line in lines]
+            mend = did_you_mean(off.name.key, names, f"The lines here are: {', '.join(names) or 'none'}.")
+            raise mistake(off.name.span, f"there is no inherited line `{off.name.written}` to turn off", mend)
+        self._removed.add((off.section, off.name.key))
+        lines[:] = kept
+
+    def _place(self, line: tree.Line) -> None:
+        lines = self._resolved.sections[line.section]
+        keys = [key_of(other) for other in lines]
+        if line.before and (line.before.key not in keys or line.before.key == line.name.key):
+            mend = did_you_mean(line.before.key, keys, f"The lines above are: {', '.join(keys) or 'none'}.")
+            raise mistake(line.before.span, f"there is no line `{line.before.written}` to go before", mend)
+        place = keys.index(key_of(line)) if key_of(line) in keys else len(lines)
+        lines[place : place + 1] = [line]
+        if line.before:
+            lines.remove(line)
+            lines.insert([key_of(other) for other in lines].index(line.before.key), line)
+
+    def _warn_of_near_misses(self, own: dict[_Key, tree.Line], inherited: dict[str, list[tree.Line]]) -> None:
+        for (section, key), line in own.items():
+            if section in ("", "points", "values") or isinstance(line.value, tree.Off | tree.Alias):
+                continue
+            names = [other.name.key for other in inherited.get(section, [])]
+            others = [name for name in names if (section, name) not in own]
+            if key not in names and (near := nearest(key, others, cutoff=0.8)):
+                cause = f"`{line.name.written}` is a new line, and the inherited `{near}` still applies"
+                self._resolved.problems.append(
+                    Problem(line.name.span, cause, f"Did you mean `{near}`?", True)
+                )
+
+
+def _agree(first: tree.Line, second: tree.Line) -> bool:
+    return fold(first.value.span.text).replace(" ", "") == fold(second.value.span.text).replace(" ", "")
+
+
+def _file_names(span: Span) -> Iterator[tuple[str, Span]]:
+    for found in re.finditer(r'#.*|"([^"]+)"|([^\s,#"][^,#\n]*)', span.text):
+        if name := found[1] or (found[2] or "").strip():
+            yield name, span.part(found.start(), found.start() + len(found[0].rstrip()))

@@ -1,0 +1,147 @@
+"""The way in: from a variant's name, path or text to checked `Rules`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from trionfi.engine.rules.basics import Seat
+from trionfi.engine.rules.compile import compile_rules
+from trionfi.engine.rules.deck import Deck
+from trionfi.engine.rules.files import SUFFIX, File, find_variant, is_file, shipped_variants
+from trionfi.engine.rules.inherit import Layers, Resolved
+from trionfi.engine.rules.overrides import override_lines, split_settings
+from trionfi.engine.rules.program import Program
+from trionfi.engine.rules.schemas import SCHEMAS
+from trionfi.engine.rules.scope import Outline
+from trionfi.grammar import tree
+from trionfi.grammar.lines import parse
+from trionfi.grammar.problems import Problem
+from trionfi.grammar.text import plain
+
+__all__ = ["Rules", "load_rules", "rules_from_text", "shipped_variants"]
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """A variant that has passed every check."""
+
+    name: str
+    title: str
+    contracts: tuple[str, ...] = field(repr=False)  # the name of contract k is contracts[k - 1]
+    warnings: tuple[Problem, ...] = field(repr=False)
+    sections: Mapping[str, Sequence[tree.Line]] = field(repr=False)  # resolved, in the order of play
+    examples: tuple[tree.Section, ...] = field(repr=False)
+    outline: Outline = field(repr=False)
+    program: Program = field(repr=False)
+
+    @property
+    def deck(self) -> Deck:
+        return self.outline.deck
+
+    @property
+    def deck_key(self) -> str:
+        """Equal for variants that see the same shuffles."""
+        return self.deck.key
+
+    @property
+    def players(self) -> int:
+        return self.program.players
+
+    @property
+    def teams(self) -> tuple[Seat, ...]:
+        return self.program.teams
+
+    @property
+    def sides_by_bidding(self) -> bool:
+        return self.program.sides_by_bidding
+
+    @property
+    def lowest_is_best(self) -> bool:
+        return self.program.score.lowest_is_best
+
+    @property
+    def several_hands(self) -> bool:
+        return self.program.hands > 1
+
+    @property
+    def phases(self) -> tuple[str, ...]:
+        return tuple(phase.section for phase in self.outline.phases)
+
+    @property
+    def line_names(self) -> tuple[str, ...]:
+        return self.program.score.line_names
+
+    @property
+    def text(self) -> str:
+        """One rules file that says all of this, and extends nothing."""
+        rows = [f'game: "{self.title}"']
+        for section, lines in self.sections.items():
+            rows += ["", f"[{section}]"] if section else []
+            rows += [f"{line.name.span.text}: {line.value.span.text}" for line in lines]
+        return "\n".join([*rows, ""])
+
+
+def load_rules(
+    variant: str | Path, settings: Mapping[str, object] | None = None, folder: Path | None = None
+) -> Rules:
+    """Load a shipped name or a path, or several joined by `+`.
+
+    `settings` replace lines, and so do those written after the name: `beat-the-devil:piles=9`.
+    """
+    folder, spec = folder or Path(), str(variant)
+    names, inline = (spec, "") if is_file(folder / spec) else split_settings(spec)
+    parts = [names] if is_file(folder / names) else names.split("+")
+    files = [File.read(find_variant(part.strip(), folder)) for part in parts]
+    name = "+".join(file.name for file in files) + (f":{inline}" if inline else "")
+    given = [part for part in re.split(r",(?=[^,=()<>!]+=)", inline) if part]
+    return _build(name, files, given + [f"{key}={value}" for key, value in (settings or {}).items()], folder)
+
+
+def rules_from_text(text: str, name: str = "variant") -> Rules:
+    """Load rules that are in no file. Paths in them start from the current folder."""
+    return _build(name, [File(Path(f"text{SUFFIX}"), *parse(plain(text), name))], [], Path())
+
+
+def _build(name: str, files: list[File], settings: list[str], folder: Path) -> Rules:
+    layers = Layers()
+    for file in files:
+        layers.add(file)
+    for setting in settings:
+        for line in override_lines(setting, layers.resolved()):
+            layers.override(line, folder)
+    resolved = layers.resolved()
+    compiled = compile_rules(resolved)
+    own_files = {file.sections[0].name.span.file for file in files}
+    return Rules(
+        name=name,
+        title=" + ".join(_title(file, name if len(files) == 1 else file.name) for file in files),
+        contracts=compiled.contracts,
+        warnings=tuple(
+            problem
+            for problem in dict.fromkeys(resolved.problems)
+            if problem.span and (problem.span.file in own_files or "never used" not in problem.cause)
+        ),
+        sections=_in_order(resolved),
+        examples=tuple(section for section in files[0].sections if section.is_example and len(files) == 1),
+        outline=compiled.outline,
+        program=compiled.program,
+    )
+
+
+def _title(file: File, otherwise: str) -> str:
+    """A title is not inherited: a variant is not the game that it extends."""
+    line = file.top_line("game")
+    title = line.value.span.text if line else otherwise
+    if len(title) > 1 and title[0] == title[-1] == '"':
+        title = title[1:-1]
+    # In the resolved text, a `#` must not follow a quote that closes the title.
+    return " ".join((title.replace('"', "'") if "#" in title else title).split())
+
+
+def _in_order(resolved: Resolved) -> dict[str, list[tree.Line]]:
+    return {
+        section: [line for line in resolved.lines(section) if section or line.name.key != "game"]
+        for section in SCHEMAS
+        if section in resolved.sections
+    }

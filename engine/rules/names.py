@@ -1,0 +1,176 @@
+"""What a name in an expression stands for. A file's own names come before the built-in words."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from trionfi.engine.rules.basics import MOST_REMEMBERED, NOBODY, Phase
+from trionfi.engine.rules.bytecode import Op
+from trionfi.engine.rules.functions import FUNCTIONS
+from trionfi.engine.rules.graph import Node
+from trionfi.engine.rules.scope import Kind, Outline, Scope, Value
+from trionfi.engine.rules.words import WORDS, Word
+from trionfi.grammar import tree
+from trionfi.grammar.problems import RulesError, Span, did_you_mean, mistake, nearest
+
+_SAME_WORDS = {"trumps": "trump cards", "hold": "nobody", "none": "nothing", "true": "yes", "false": "no"}
+
+
+class Names:
+    def __init__(
+        self, game: Outline, compile_value: Callable[[tree.Expr, Kind | None, Scope], Value]
+    ) -> None:
+        self._game = game
+        self._compile = compile_value
+        self._open: list[tree.Line] = []  # the lines being worked out, to find circles
+        self.used: set[tree.Line] = set()
+        self.remembered: dict[str, tree.Expr] = {}  # what `previous` asks for
+
+    def value(self, name: tree.Name, wanted: Kind | None, at: Scope) -> Value:
+        game, graph, key = self._game, self._game.graph, name.key
+        word = WORDS.get(_SAME_WORDS.get(key, key))
+        line = (game.score_lines.get(key) if at.phase == Phase.SCORE else None) or game.names.get(key)
+        # In `bid: bid` the second is the built-in word.
+        if line and not (self._open[-1:] == [line] and (word or game.deck.find(key))):
+            return self.line(line, wanted, at, name.span)
+        if key in game.contracts or (key == "pass" and game.contracts):
+            return Value(Kind.NUMBER, graph.number(game.contracts.get(key, 0)))
+        if key in game.declarations:
+            check_known(name, Phase.DECLARE, at)
+            which = graph.cards(1 << game.declarations.index(key))
+            return Value(
+                Kind.CONDITION,
+                graph.apply(Op.ANY, graph.apply(Op.BOTH, at.cards("declared", at.seat), which)),
+            )
+        if key in game.deck.names or (not word and game.deck.find(key) is not None):
+            return self.cards(key, name.span)
+        if word:
+            return self._word(word, name, at)
+        raise self._unknown(name, wanted, at)
+
+    def cards(self, key: str, span: Span) -> Value:
+        cards = self._game.deck.find(key)
+        if cards is None:
+            mend = f"Did you mean `trump {key}`?" if self._game.deck.find(f"trump {key}") else ""
+            raise mistake(span, f"the deck has no `{key}`", mend)
+        if not cards:
+            raise mistake(
+                span, f"`{key}` is removed from the deck", "Leave it out here, or turn this line `off`."
+            )
+        return Value(Kind.CARDS, self._game.graph.cards(cards))
+
+    def line(self, line: tree.Line, wanted: Kind | None, at: Scope, used_at: Span) -> Value:
+        """The value of a line in `[names]` or `[score]`."""
+        self.used.add(line)
+        if line in self._open:
+            circle = " → ".join(other.name.written for other in [*self._open[self._open.index(line) :], line])
+            mend = "Give one of them a value of its own. `previous x` is x in the hand before."
+            raise mistake(used_at, f"these lines depend on each other in a circle: {circle}", mend)
+        self._open.append(line)
+        try:
+            if line.section == "score":
+                return self._compile(expression_of(line), None, replace(at, hand_scores=()))
+            return self._compile(expression_of(line), wanted, at)
+        finally:
+            self._open.pop()
+
+    def previous(self, expr: tree.Expr, at: Scope) -> Value:
+        """A number from the hand before. Scoring stores it, by its place in `remembered`."""
+        key = expr.key if isinstance(expr, tree.Name) else expr.span.text
+        self.remembered.setdefault(key, expr)
+        if len(self.remembered) > MOST_REMEMBERED:
+            del self.remembered[key]
+            raise mistake(expr.span, f"`previous` is used on more than {MOST_REMEMBERED} values, the limit")
+        place = list(self.remembered).index(key) * self._game.players + at.seat
+        return Value(Kind.NUMBER, at.fraction("previous", place))
+
+    def _word(self, word: Word, name: tree.Name, at: Scope) -> Value:
+        if word.name == "trump cards" and Phase.TRICKS in self._game.phases:
+            self._check_trumps(name, at)
+        else:
+            check_known(name, word.phase, at)
+        if word.passing and word.phase is not None and (at.phase != word.phase or at.is_between_tricks):
+            mend = "Did you mean `last trick`?" if word.name == "trick" else ""
+            raise mistake(
+                name.span,
+                f"`{name.written}` means something only for a move in `[{word.phase.section}]`",
+                mend,
+            )
+        if word.name == "hand" and at.phase == Phase.SCORE and Phase.TRICKS in self._game.phases:
+            mend = "Did you mean `won cards`, `dealt hand` or `playing hand`?"
+            raise mistake(name.span, "every `hand` is empty by the time of scoring", mend)
+        return Value(word.kind, word.build(at))
+
+    def _check_trumps(self, name: tree.Name, at: Scope) -> None:
+        """Trumps are known before the tricks, as soon as they are turned up or chosen."""
+        if self._game.fixed_trumps == 0:
+            raise mistake(
+                name.span, "this game has no trumps", "Name them in `[tricks]`: `trump cards: spades`."
+            )
+        if self._game.fixed_trumps is None:
+            check_known(name, Phase.DEAL, at)
+
+    def _unknown(self, name: tree.Name, wanted: Kind | None, at: Scope) -> RulesError:
+        game, key = self._game, name.key
+        if key in game.score_lines:
+            mend = f"Move it to `[names]`, or use `previous {key}` for the hand before."
+            return mistake(
+                name.span, f"`{name.written}` is a line of `[score]`, which is not worked out yet", mend
+            )
+        if key in FUNCTIONS:
+            return mistake(name.span, f"`{key}` needs parentheses", f"Write `{FUNCTIONS[key].usage}`.")
+        cards = [*game.deck.names, *game.deck.common_names]
+        words = [word.name for word in WORDS.values() if word.phase is None or word.phase in game.phases]
+        known = [*game.names, *game.contracts, *game.declarations, *cards, *words]
+        known += game.score_lines if at.phase == Phase.SCORE else ()
+        mend = _split(key, set(known)) or did_you_mean(key, known)
+        if wanted == Kind.CARDS and not nearest(key, known):
+            mend = mend or f"Its suits are {', '.join(game.deck.suits) or 'none'}."
+            return mistake(name.span, f"the deck has no `{name.written}`", mend)
+        return mistake(name.span, f"nothing is called `{name.written}`", mend or "Define it in `[names]`.")
+
+
+def _split(key: str, known: set[str]) -> str:
+    """A mend for two names that ran together, as in `queen spades`."""
+    words = key.split()
+    for cut in range(1, len(words)):
+        first, second = " ".join(words[:cut]), " ".join(words[cut:])
+        if first in FUNCTIONS and second in known:
+            return f"Did you mean `{first}({second})`?"
+        if first in known and second in known:
+            return f"Did you mean `{first} of {second}` or `{first}, {second}`?"
+    return ""
+
+
+def expression_of(line: tree.Line) -> tree.Expr:
+    if isinstance(line.value, tree.Unreadable):
+        raise RulesError([])  # its syntax error has been reported
+    if not isinstance(line.value, tree.Expr):
+        cause = f"`{line.name.written}` needs a plain value here"
+        raise mistake(line.value.span, cause, "Is this line under the right `[section]`?")
+    return line.value
+
+
+def check_known(name: tree.Name, phase: Phase | None, at: Scope) -> None:
+    """Refuse a word whose phase the game lacks, or has not reached."""
+    if phase is None:
+        return
+    if at.phase is None:
+        raise mistake(
+            name.span, f"`{name.written}` changes in play, but this has to be fixed before the deal"
+        )
+    if phase not in at.game.phases:
+        raise mistake(
+            name.span, f"`{name.written}` needs a `[{phase.section}]` section, and this game has none"
+        )
+    if at.phase < phase:
+        raise mistake(name.span, f"`{name.written}` is not known until `[{phase.section}]`")
+
+
+def check_visible(node: Node, span: Span, at: Scope) -> None:
+    """Refuse what the player, or the whole table, cannot know."""
+    if at.viewer is None or node.private_to <= {at.viewer} - {NOBODY}:
+        return
+    if at.viewer == NOBODY:
+        raise mistake(span, f"`{span.text}` is not known to everyone, and this line has to be")
+    cause = f"`{span.text}` is hidden from the player here"
+    raise mistake(span, cause, "Legal moves may depend only on what the player knows.")

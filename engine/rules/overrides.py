@@ -1,0 +1,51 @@
+"""`--set name=value`: finds the line that it replaces."""
+
+import re
+
+from trionfi.engine.rules.inherit import Resolved
+from trionfi.engine.rules.schemas import SCHEMAS
+from trionfi.grammar import tree
+from trionfi.grammar.lines import parse_line
+from trionfi.grammar.problems import did_you_mean, mistake
+from trionfi.grammar.text import fold, plain
+
+
+def split_settings(spec: str) -> tuple[str, str]:
+    """`beat-the-devil:piles=9` as the name and the settings."""
+    found = re.fullmatch(r"(.+?):([^:/\\=]+=.*)", spec, re.S)
+    return (found[1], found[2]) if found else (spec, "")
+
+
+def override_lines(setting: str, resolved: Resolved) -> list[tree.Line]:
+    """The lines that `name=value` or `section.name=value` stands for."""
+    name, _, value = " ".join(plain(setting).split()).partition("=")
+    section, dot, rest = name.partition(".")
+    if dot and fold(section) in SCHEMAS:
+        section, name = fold(section), rest
+    else:
+        section, name = _place_of(name, resolved)
+    if not section and fold(name) in ("extends", "game"):
+        raise mistake(None, f"`{name}` cannot be set from outside the file", "Join variants with `+`.")
+    return parse_line(section, f"{name.strip()}: {value.strip()}", "--set")
+
+
+def _place_of(name: str, resolved: Resolved) -> tuple[str, str]:
+    written = {(section, line.name.key) for section, lines in resolved.sections.items() for line in lines}
+    possible = {
+        (section, setting.name)
+        for section in [*resolved.sections, "score"]
+        if section in SCHEMAS
+        for setting in SCHEMAS[section].settings
+    }
+    whole_sections = {("", section) for section in resolved.sections if section}
+    for spelling in (name, re.sub("[-_]", " ", name)):
+        for places in (written, possible, whole_sections):
+            sections = sorted(section for section, key in places if key == fold(spelling))
+            if len(sections) == 1:
+                return sections[0], spelling
+            if sections:
+                choices = " or ".join(f"`{section}.{name}`" for section in sections)
+                raise mistake(None, f"more than one section has a line `{name}`", f"Write {choices}.")
+    otherwise = f"To add a line, name its section, as in `points.{name}=…`."
+    mend = did_you_mean(fold(name), {key for _, key in written | possible}, otherwise)
+    raise mistake(None, f"these rules have no line `{name}` to set", mend)

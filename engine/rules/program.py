@@ -1,0 +1,86 @@
+"""A variant as data: everything that the interpreter reads."""
+
+from dataclasses import dataclass
+
+from trionfi.engine.rules.basics import Cards, Seat
+from trionfi.engine.rules.deck import Deck
+from trionfi.engine.rules.sections.battle import BattleRules
+from trionfi.engine.rules.sections.bid import BidRules
+from trionfi.engine.rules.sections.call import CallRules
+from trionfi.engine.rules.sections.cover import CoverRules
+from trionfi.engine.rules.sections.deal import DealRules
+from trionfi.engine.rules.sections.declare import DeclareRules
+from trionfi.engine.rules.sections.discard import DiscardRules
+from trionfi.engine.rules.sections.passing import PassRules
+from trionfi.engine.rules.sections.score import ScoreRules
+from trionfi.engine.rules.sections.tricks import TrickRules
+
+ENDINGS = ("finished", "void", "capped")
+ROLES = ("", "taker", "partner", "defender")
+
+
+@dataclass(frozen=True)
+class Worth:
+    """The cards that are worth one number of points."""
+
+    cards: Cards
+    points: float
+
+
+@dataclass(frozen=True)
+class DeckTables:
+    size: int
+    everything: Cards
+    stock_order: bytes
+    worths: tuple[Worth, ...]
+    # For each card:
+    strength: tuple[int, ...]
+    stronger: tuple[Cards, ...]
+    suit: tuple[Cards, ...]
+    rank: tuple[Cards, ...]
+    points: tuple[float, ...]
+    face_value: tuple[float, ...]
+
+    @classmethod
+    def of(cls, deck: Deck) -> "DeckTables":
+        cards = range(len(deck.faces))
+        worths: dict[float, Cards] = {}
+        for card in cards:
+            worths[deck.points[card]] = worths.get(deck.points[card], 0) | 1 << card
+        return cls(
+            size=len(cards),
+            everything=deck.everything,
+            stock_order=bytes(deck.stock_order),
+            worths=tuple(Worth(group, points) for points, group in worths.items() if points),
+            strength=tuple(face.strength for face in deck.faces),
+            stronger=tuple(map(deck.stronger_than, cards)),
+            suit=tuple(map(deck.suit_of, cards)),
+            rank=tuple(map(deck.rank_of, cards)),
+            points=deck.points,
+            face_value=deck.face_values,
+        )
+
+
+@dataclass(frozen=True)
+class Program:
+    """`phases` has a bit for each phase that the game has. The rules of the others are blank."""
+
+    players: int
+    teams: tuple[Seat, ...]
+    sides_by_bidding: bool
+    hands: int
+    hands_are_capped: bool  # reaching `hands` is not the game's natural end
+    phases: int
+    deck: DeckTables
+    deal: DealRules
+    bid: BidRules
+    call: CallRules
+    passing: PassRules
+    discard: DiscardRules
+    declare: DeclareRules
+    tricks: TrickRules
+    cover: CoverRules
+    battle: BattleRules
+    score: ScoreRules
+    numbers: tuple[float, ...]  # what the registers start with
+    sets: tuple[Cards, ...]

@@ -1,0 +1,198 @@
+"""Reads a section's lines as settings and duties, gathering every error on the way."""
+
+import contextlib
+import functools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from trionfi.engine.rules.assemble import Assembler
+from trionfi.engine.rules.basics import Cards, Phase
+from trionfi.engine.rules.bytecode import Formula
+from trionfi.engine.rules.expressions import Expressions, brief
+from trionfi.engine.rules.graph import Node
+from trionfi.engine.rules.inherit import Resolved
+from trionfi.engine.rules.names import expression_of
+from trionfi.engine.rules.scope import Kind, Scope
+from trionfi.grammar import tree
+from trionfi.grammar.lines import parse_line
+from trionfi.grammar.problems import Problem, RulesError, Span, did_you_mean, mistake
+from trionfi.grammar.text import fold
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    example: str  # a value, for the docs and for messages; the choices, with `|` between, if it has such
+    meaning: str
+    default: str | None = None  # as it would be written
+    required: bool = False
+
+    @property
+    def choices(self) -> list[str]:
+        return self.example.split(" | ")
+
+
+@dataclass(frozen=True)
+class Schema:
+    """What may stand in a section: the one table from which the checker and the docs draw."""
+
+    name: str
+    meaning: str
+    settings: tuple[Setting, ...] = ()
+    own_lines: str = ""  # the lines that the author names, in words; empty if there are none
+    own_types: tuple[type, ...] = ()
+
+    def setting(self, name: str) -> Setting | None:
+        return next((setting for setting in self.settings if setting.name == name), None)
+
+    def is_setting(self, line: tree.Line) -> bool:
+        """A duty or a match may bear any name, so that a setting added later breaks no file."""
+        is_rule = isinstance(line.value, tree.Duty | tree.Show | tree.Match)
+        return self.setting(line.name.key) is not None and not is_rule
+
+
+@dataclass
+class Build:
+    """What the readers of all the sections share."""
+
+    resolved: Resolved
+    expressions: Expressions
+    assembler: Assembler = field(default_factory=Assembler)
+    hands: int = 1  # the most that a game can have
+
+    @contextlib.contextmanager
+    def gathering(self) -> Iterator[None]:
+        """Note an error and go on, so that one run reports as many as it can."""
+        try:
+            yield
+        except RulesError as error:
+            self.resolved.problems += error.problems
+
+    @property
+    def is_sound(self) -> bool:
+        return all(problem.is_warning for problem in self.resolved.problems)
+
+    def warn(self, span: Span, cause: str, mend: str = "") -> None:
+        self.resolved.problems.append(Problem(span, cause, mend, is_warning=True))
+
+
+@functools.cache
+def _default(section: str, setting: Setting) -> tree.Line:
+    return parse_line(section, f"{setting.name}: {setting.default}", "the default")[0]
+
+
+class Reader:
+    """One section. After an error each method gives a harmless value, which is never played."""
+
+    def __init__(self, build: Build, schema: Schema, phase: Phase | None = None) -> None:
+        self.build = build
+        self.schema = schema
+        self.game = build.expressions.game
+        self.scope = Scope(self.game, phase)
+        lines = build.resolved.lines(schema.name)
+        self._given = {line.name.key: line for line in lines if schema.is_setting(line)}
+        self.own_lines = [
+            line for line in lines if not schema.is_setting(line) and isinstance(line.value, schema.own_types)
+        ]
+
+    def has(self, name: str) -> bool:
+        return name in self._given
+
+    def span(self, name: str = "") -> Span | None:
+        """Where a setting's value stands; the section's heading, if it is not given."""
+        if self.has(name):
+            return self._given[name].value.span
+        heading = self.build.resolved.headings.get(self.schema.name)
+        return heading.span if heading else None
+
+    def fail(self, name: str, cause: str, mend: str = "") -> None:
+        """Report settings that do not fit together, unless an earlier error may be the reason."""
+        if self.build.is_sound:
+            self.build.resolved.problems.append(Problem(self.span(name), cause, mend))
+
+    def expr(self, name: str) -> tree.Expr:
+        setting = self.schema.setting(name)
+        assert setting, name
+        if not self.has(name) and setting.default is None:
+            self.fail("", f"`{name}` is missing", f"Add a line such as `{name}: {setting.choices[0]}`.")
+            raise RulesError([])
+        return expression_of(self._given.get(name) or _default(self.schema.name, setting))
+
+    def says(self, name: str, words: str) -> bool:
+        return self.has(name) and fold(self._given[name].value.span.text) == words
+
+    def choice(self, name: str) -> int:
+        """Which of the setting's choices was made."""
+        setting = self.schema.setting(name)
+        assert setting, name
+        written = fold(self._given[name].value.span.text) if self.has(name) else setting.default or ""
+        if written in setting.choices:
+            return setting.choices.index(written)
+        choices = " or ".join(f"`{choice}`" for choice in setting.choices)
+        cause = f"`{name}` can be {choices}, but not `{written[:60]}`"
+        self.build.resolved.problems.append(
+            Problem(self.span(name), cause, did_you_mean(written, setting.choices))
+        )
+        return 0
+
+    def is_yes(self, name: str) -> bool:
+        with self.build.gathering():
+            return bool(self.build.expressions.constant(self.expr(name), Kind.CONDITION))
+        return False
+
+    def number(self, name: str, at: Scope | None = None) -> float:
+        with self.build.gathering():
+            number = self.build.expressions.constant(self.expr(name), Kind.NUMBER, at)
+            if math.isnan(number):
+                raise mistake(self.span(name), f"`{name}` divides by zero, or looks up what its table lacks")
+            return number
+        return math.nan
+
+    def whole(self, name: str, least: int, most: int, at: Scope | None = None) -> int:
+        number = self.number(name, at)
+        if number.is_integer() and least <= number <= most:
+            return int(number)
+        if not math.isnan(number):
+            cause = f"`{name}` has to be a whole number from {least} to {most:,}, not {number:g}"
+            mend = f"The limit is {most:,}." if number > most else ""
+            self.build.resolved.problems.append(Problem(self.span(name), cause, mend))
+        return least
+
+    def cards(self, name: str) -> Cards:
+        with self.build.gathering():
+            return self.build.expressions.cards(self.expr(name))
+        return 0
+
+    def node(self, name: str, kind: Kind, at: Scope) -> Node:
+        with self.build.gathering():
+            return self.build.expressions.node(self.expr(name), kind, at)
+        return self.game.graph.nothing if kind in (Kind.CARDS, Kind.BIDS) else self.game.graph.zero
+
+    def formula(self, name: str, kind: Kind, at: Scope | None = None) -> Formula:
+        """A value for the whole table, worked out from the dealer's standpoint."""
+        at = at or self.scope
+        graph = self.game.graph
+        values = [self.node(name, kind, player) for player in at.everyone()]
+        cases = ((graph.equals(at.whole("dealer"), seat), value) for seat, value in enumerate(values[1:], 1))
+        return self.build.assembler.formula(graph.first(cases, values[0]))
+
+    def by_seat(self, name: str, kind: Kind, at: Scope | None = None) -> tuple[Formula, ...]:
+        players = (at or self.scope).everyone()
+        return tuple(self.build.assembler.formula(self.node(name, kind, player)) for player in players)
+
+    def by_hand(self, name: str, kind: Kind) -> list[Scope]:
+        """A standpoint in each hand where a setting, which may depend only on the hand's number, differs."""
+        fixed = Scope(self.game, None)
+        hands = 1 if self.node(name, kind, fixed).is_constant else self.build.hands
+        return [replace(fixed, hand_number=number + 1) for number in range(hands)]
+
+    def order(self, name: str, expr: tree.Expr, sign: str) -> list[tree.Expr]:
+        """The items of `a > b > c`, or of `a, b, c`."""
+        if not isinstance(expr, tree.Chain):
+            return list(tree.items_of(expr))
+        if set(expr.operators) != {sign}:
+            setting = self.schema.setting(name)
+            example = f"Write it like `{name}: {setting.example}`." if setting else ""
+            raise mistake(expr.span, f"`{brief(expr.span)}` needs `{sign}` between all its items", example)
+        return list(expr.items)

@@ -1,0 +1,87 @@
+"""The table of all sections, and the check that every line has a place in one."""
+
+from collections.abc import Iterator
+
+from trionfi.engine.rules.inherit import Resolved
+from trionfi.engine.rules.reader import Schema
+from trionfi.engine.rules.sections import (
+    battle,
+    bid,
+    call,
+    cover,
+    deal,
+    deck,
+    declare,
+    discard,
+    passing,
+    score,
+    table,
+    tricks,
+)
+from trionfi.grammar import tree
+from trionfi.grammar.problems import Problem, did_you_mean, nearest
+
+SCHEMAS = {
+    schema.name: schema
+    for schema in (
+        *(table.SCHEMA, deck.SCHEMA, table.NAMES, deck.VALUES, deck.POINTS),
+        *(deal.SCHEMA, bid.SCHEMA, call.SCHEMA, passing.SCHEMA, discard.SCHEMA, declare.SCHEMA),
+        *(tricks.SCHEMA, cover.SCHEMA, battle.SCHEMA, score.SCHEMA),
+    )
+}
+_HOME_OF_VERB = {"play": "tricks", "announce": "declare"}
+
+
+def misplaced(resolved: Resolved) -> Iterator[Problem]:
+    """Unknown sections, and lines that their section cannot use."""
+    for name, lines in resolved.sections.items():
+        if name not in SCHEMAS:
+            heading = resolved.headings[name]
+            known = [*filter(None, SCHEMAS), "example"]
+            mend = did_you_mean(name, known, f"The sections are: {', '.join(known)}.")
+            yield Problem(heading.span, f"there is no section called `[{heading.written}]`", mend)
+            continue
+        schema = SCHEMAS[name]
+        for line in lines:
+            if not schema.is_setting(line) and not isinstance(
+                line.value, (*schema.own_types, tree.Unreadable)
+            ):
+                yield _problem(schema, line)
+            elif name == "score" and not schema.is_setting(line):
+                yield from _near_setting(schema, line, resolved)
+
+
+def _place(section: str) -> str:
+    return f"under `[{section}]`" if section else "at the top, above the first section"
+
+
+def _problem(schema: Schema, line: tree.Line) -> Problem:
+    name, value = line.name, line.value
+    homes = [other.name for other in SCHEMAS.values() if other.setting(name.key)]
+    if isinstance(value, tree.Duty):
+        homes = [home for home in [_HOME_OF_VERB.get(value.verb.key, value.verb.key)] if home in SCHEMAS]
+    elif not isinstance(value, tree.Expr):
+        homes = [other.name for other in SCHEMAS.values() if isinstance(value, other.own_types)]
+    if homes:
+        cause = f"`{name.written}` does not belong {_place(schema.name)}"
+        return Problem(name.span, cause, f"Put it {' or '.join(map(_place, homes))}.")
+    settings = [setting.name for setting in schema.settings]
+    otherwise = f"The settings here are: {', '.join(settings)}." if settings else ""
+    if schema.own_lines:
+        otherwise = f"{otherwise} {schema.own_lines}".strip()
+    elsewhere = {setting.name: other.name for other in SCHEMAS.values() for setting in other.settings}
+    if near := nearest(name.key, elsewhere, cutoff=0.8):
+        otherwise = f"Did you mean `{near}`, {_place(elsewhere[near])}?"
+    cause = f"there is no setting `{name.written}` {_place(schema.name)}"
+    return Problem(name.span, cause, did_you_mean(name.key, settings, otherwise))
+
+
+def _near_setting(schema: Schema, line: tree.Line, resolved: Resolved) -> Iterator[Problem]:
+    """Any name is allowed in `[score]`, so a misplaced setting would pass for a line of the author's."""
+    if line.name.key in ("until", "hands", "most hands"):
+        cause = f"here `{line.name.written}` is only a line to record"
+        yield Problem(line.name.span, cause, f"As a setting, it goes {_place('')}.", is_warning=True)
+    unset = [setting.name for setting in schema.settings if not resolved.line(schema.name, setting.name)]
+    if near := nearest(line.name.key, unset, cutoff=0.8):
+        cause = f"`{line.name.written}` is only a line to record"
+        yield Problem(line.name.span, cause, f"Did you mean `{near}`?", is_warning=True)

@@ -1,0 +1,149 @@
+"""The setting in which an expression is worked out: the game, the moment and the player."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from enum import Enum, IntEnum
+from typing import NamedTuple
+
+from trionfi.engine.rules.basics import NOBODY, Phase, Seat
+from trionfi.engine.rules.bytecode import Op, Slot
+from trionfi.engine.rules.deck import Deck
+from trionfi.engine.rules.graph import Graph, Node
+from trionfi.grammar import tree
+
+
+class Kind(Enum):
+    """The types of values, as errors and the docs call them."""
+
+    NUMBER = "a number"
+    CONDITION = "a condition"
+    PLAYER = "a player"
+    CARDS = "a set of cards"
+    BIDS = "a set of bids"
+
+
+class Value(NamedTuple):
+    kind: Kind
+    node: Node
+
+
+class Moment(IntEnum):
+    """Where a trick stands. Duties are compiled for each, so that most of their conditions fold away."""
+
+    LEADING = 0
+    SUIT_OPEN = 1
+    SUIT_SET = 2
+
+
+@dataclass(eq=False)
+class Outline:
+    """What expressions need to know about the game as a whole."""
+
+    deck: Deck
+    players: int = 1
+    teams: tuple[Seat, ...] = (0,)
+    phases: tuple[Phase, ...] = ()
+    names: dict[str, tree.Line] = field(default_factory=dict)
+    score_lines: dict[str, tree.Line] = field(default_factory=dict)
+    contracts: dict[str, int] = field(default_factory=dict)  # the ladder's names, and their values
+    declarations: tuple[str, ...] = ()
+    is_clockwise: bool = True
+    sides_by_bidding: bool = False
+    secret_sides: bool = False
+    fixed_trumps: int | None = None  # the trump cards, if they never change
+    graph: Graph = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.graph = Graph(self.deck)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """One player's standpoint at one stage of a hand, with the means to read the game's fields."""
+
+    game: Outline
+    phase: Phase | None  # None where the value has to be fixed before the deal
+    seat: Seat = 0
+    viewer: Seat | None = None  # who must be able to know the value: NOBODY for all, None for no limit
+    moment: Moment | None = None
+    first_trick: bool | None = None
+    hand_number: int | None = None
+    cards_in_match: int | None = None
+    hand_scores: tuple[Node, ...] = ()  # set where the running score includes this hand
+
+    @property
+    def graph(self) -> Graph:
+        return self.game.graph
+
+    @property
+    def me(self) -> Node:
+        return self.graph.number(self.seat)
+
+    def everyone(self) -> list["Scope"]:
+        """Each player's standpoint, from seat 0."""
+        return [replace(self, seat=seat) for seat in range(self.game.players)]
+
+    def others(self) -> list["Scope"]:
+        """The other players' standpoints, in the order of play."""
+        seats = self.everyone()
+        return seats[self.seat + 1 :] + seats[: self.seat]
+
+    def moments(self) -> list["Scope"]:
+        """This standpoint in each situation that duties are compiled for, in the engine's order."""
+        if self.moment is None:
+            return [self]
+        return [
+            replace(self, moment=moment, first_trick=first) for first in (False, True) for moment in Moment
+        ]
+
+    @property
+    def is_between_tricks(self) -> bool:
+        return self.phase == Phase.TRICKS and self.moment is None
+
+    @property
+    def is_general(self) -> bool:
+        """Whether nothing is assumed here that holds only at some moments."""
+        return self.moment is None and self.hand_number is None and self.cards_in_match is None
+
+    def along(self, steps: int) -> Node:
+        return self.graph.number((self.seat + steps) % self.game.players)
+
+    def cards(self, name: str, element: int = 0, private_to: Seat | None = None) -> Node:
+        return self.graph.field(Slot(name, element), is_set=True, private_to=private_to)
+
+    def fraction(self, name: str, element: int = 0) -> Node:
+        return self.graph.field(Slot(name, element), is_set=False)
+
+    def whole(self, name: str, element: int = 0, private_to: Seat | None = None) -> Node:
+        stored = self.graph.field(Slot(name, element), is_set=False, private_to=private_to)
+        return self.graph.apply(Op.WHOLE, stored)
+
+    def side(self) -> Node:
+        if not self.game.sides_by_bidding:
+            return self.graph.number(self.game.teams[self.seat])
+        return self.whole("side", self.seat, NOBODY if self.game.secret_sides else None)
+
+    def is_with(self, other: "Scope") -> Node:
+        if other.seat == self.seat:
+            return self.graph.one
+        low, high = sorted((self, other), key=lambda scope: scope.seat)
+        return self.graph.apply(Op.EQUAL, low.side(), high.side())
+
+    def for_player(self, player: Node, value: Callable[["Scope"], Node], otherwise: Node) -> Node:
+        """What `value` gives from that player's standpoint; `otherwise` for nobody."""
+        cases = [(self.graph.equals(player, scope.seat), scope) for scope in self.everyone()]
+        possible = ((test, value(scope)) for test, scope in cases if test is not self.graph.zero)
+        return self.graph.first(possible, otherwise)
+
+    def first_of(self, scopes: list["Scope"], condition: Callable[["Scope"], Node]) -> Node:
+        """The first of these players for whom the condition holds, or nobody."""
+        return self.graph.first(((condition(scope), scope.me) for scope in scopes), self.graph.number(NOBODY))
+
+    def held(self) -> Node:
+        """The player's hand; once it has been played out, as it was before the first trick."""
+        played_out = self.phase == Phase.SCORE and Phase.TRICKS in self.game.phases
+        return self.cards("playing_hand" if played_out else "hand", self.seat, self.seat)
+
+    def trump_cards(self) -> Node:
+        fixed = self.game.fixed_trumps
+        return self.cards("trumps") if fixed is None else self.graph.cards(fixed)

@@ -1,0 +1,38 @@
+"""`[battle]`: everyone turns a card, and the highest takes them all."""
+
+from dataclasses import dataclass
+
+from trionfi.engine.rules.basics import MOST_CARDS, MOST_ROUNDS
+from trionfi.engine.rules.reader import Reader, Schema, Setting
+
+SCHEMA = Schema(
+    "battle",
+    "Everyone turns their top card, and the highest puts them all underneath. Those who tie for the highest "
+    "lay cards face down and turn again. Who runs out of cards, also in a tie, is out.",
+    (
+        Setting("face down", "3", "Cards laid face down in a tie.", "1"),
+        Setting(
+            "winnings",
+            "shuffled | in order | winner first",
+            "How won cards go underneath: mixed, as they were laid, or the winner's own first.",
+            "shuffled",
+        ),
+        Setting("most rounds", "5000", "A game still going after so many rounds is capped.", "20000"),
+    ),
+)
+SHUFFLED, IN_ORDER, WINNER_FIRST = range(3)
+
+
+@dataclass(frozen=True)
+class BattleRules:
+    face_down: int
+    winnings: int
+    most_rounds: int
+
+
+def read(reader: Reader) -> BattleRules:
+    return BattleRules(
+        reader.whole("face down", 0, MOST_CARDS),
+        reader.choice("winnings"),
+        reader.whole("most rounds", 1, MOST_ROUNDS),
+    )

@@ -1,0 +1,111 @@
+"""`[bid]`: a ladder of contracts, or a number from each player."""
+
+from dataclasses import dataclass
+
+from trionfi.engine.rules.basics import HIGHEST_BID, NOBODY, Cards, set_of
+from trionfi.engine.rules.bytecode import Duties, Formula
+from trionfi.engine.rules.duties import compile_duties
+from trionfi.engine.rules.ranges import is_range, numbers_between
+from trionfi.engine.rules.reader import Reader, Schema, Setting
+from trionfi.engine.rules.scope import Kind, Scope
+from trionfi.grammar import tree
+from trionfi.grammar.problems import mistake
+
+SCHEMA = Schema(
+    "bid",
+    "An auction up a `ladder`, or one of the `numbers` from each player.",
+    (
+        Setting(
+            "ladder", "prise < garde", "Contracts from the lowest, or a range. Each player outbids or passes."
+        ),
+        Setting("numbers", "0..13", "What each player may bid."),
+        Setting("first", "dealer", "Who bids first.", "after dealer"),
+        Setting(
+            "rounds", "one | until all pass", "On a ladder: how long it goes round. A pass is final.", "one"
+        ),
+        Setting("all pass", "void | play on", "On a ladder: what happens if nobody bids.", "void"),
+        Setting(
+            "sides",
+            "taker against the rest | each alone",
+            "On a ladder, without `teams`: who plays together.",
+            "taker against the rest",
+        ),
+    ),
+    "Duties: `hook: must not bid hand size - sum(bid) when dealer`.",
+    (tree.Duty,),
+)
+
+
+@dataclass(frozen=True)
+class BidRules:
+    is_ladder: bool
+    offered: Formula  # a set of bids; on a ladder 0 is the pass
+    first: Formula
+    goes_round: bool
+    void_if_all_pass: bool
+    duties: tuple[Duties, ...]
+
+
+def read_ladder(reader: Reader) -> dict[tree.Name, int]:
+    """The contracts and their values: 1, 2, 3… for names, and for numbers their own."""
+    contracts: dict[tree.Name, int] = {}
+    if not reader.has("ladder"):
+        return contracts
+    with reader.build.gathering():
+        for item in reader.order("ladder", reader.expr("ladder"), "<"):
+            for name, value in _rungs(item, max(contracts.values(), default=0) + 1):
+                if name.key == "pass" or name.key in [other.key for other in contracts]:
+                    raise mistake(item.span, f"`{name.key}` is already a bid", "Passing needs no rung.")
+                if not max(contracts.values(), default=0) < value <= HIGHEST_BID:
+                    raise mistake(item.span, f"a ladder goes upwards, from 1 to the limit of {HIGHEST_BID}")
+                contracts[name] = value
+    return contracts
+
+
+def _rungs(item: tree.Expr, following: int) -> list[tuple[tree.Name, int]]:
+    if isinstance(item, tree.Name):
+        return [(item, following)]
+    first, last = (
+        (item.left, item.right) if isinstance(item, tree.Binary) and is_range(item) else (item, item)
+    )
+    if not (isinstance(first, tree.Number) and isinstance(last, tree.Number)):
+        raise mistake(
+            item.span, "a contract is a name or a number", 'Put a name like `"no trumps"` in quotes.'
+        )
+    return [(tree.Name(item.span, str(n)), n) for n in numbers_between(first.value, last.value, item.span)]
+
+
+def read(reader: Reader) -> BidRules:
+    is_ladder, game = reader.has("ladder"), reader.game
+    if is_ladder == reader.has("numbers"):
+        reader.fail("numbers", "`[bid]` needs either `ladder` or `numbers`", "For example, `numbers: 0..13`.")
+    for name in ("rounds", "all pass", "sides"):
+        if reader.has(name) and not is_ladder:
+            reader.fail(name, f"`{name}` matters only with a `ladder`")
+    if reader.has("sides") and len(set(game.teams)) < game.players:
+        reader.fail("sides", "`teams` already says who plays together", "Turn one of them `off`.")
+    ladder: Cards = set_of([0, *game.contracts.values()])
+    offered = reader.build.assembler.formula(game.graph.cards(ladder))
+    if not is_ladder:
+        offered = reader.formula("numbers", Kind.BIDS, Scope(game, reader.scope.phase, viewer=NOBODY))
+        _check_numbers(reader)
+    return BidRules(
+        is_ladder=is_ladder,
+        offered=offered,
+        first=reader.formula("first", Kind.PLAYER),
+        goes_round=reader.choice("rounds") == 1,
+        void_if_all_pass=is_ladder and reader.choice("all pass") == 0,
+        duties=compile_duties(reader, "bid", Kind.BIDS),
+    )
+
+
+def _check_numbers(reader: Reader) -> None:
+    for item in tree.items_of(reader.expr("numbers")) if reader.build.is_sound else ():
+        for end in (item.left, item.right) if isinstance(item, tree.Binary) and is_range(item) else (item,):
+            bid = reader.build.expressions.value(end, None, reader.scope)
+            if (
+                bid.kind == Kind.NUMBER
+                and bid.node.is_constant
+                and bid.node.constant not in range(HIGHEST_BID + 1)
+            ):
+                reader.fail("numbers", f"bids are whole numbers from 0 to the limit of {HIGHEST_BID}")

@@ -1,0 +1,123 @@
+"""`[cover]`: a patience of piles whose matching top cards are covered from the stock."""
+
+from dataclasses import dataclass, replace
+
+from trionfi.engine.rules.basics import MOST_PILES, Cards, Phase
+from trionfi.engine.rules.matches import Pattern, patterns_of
+from trionfi.engine.rules.reader import Reader, Schema, Setting
+from trionfi.engine.rules.scope import Kind
+from trionfi.grammar import tree
+
+SCHEMA = Schema(
+    "cover",
+    "Cards are turned from the stock onto piles. If a match shows, the player chooses one and covers each of "
+    "its piles, left to right. Otherwise the next card opens a pile, or the game is lost. An empty stock wins.",
+    (
+        Setting("piles", "8", "The most piles, or `as needed`.", required=True),
+        Setting("laid out", "all", "Piles dealt before the first move: a number, or `all`.", "0"),
+        Setting("wild", "fool", "Cards that may join any match, or stand in for a card of one.", "nothing"),
+        Setting(
+            "wild matches", "optional | forced", "Whether a wild match forbids opening a pile.", "optional"
+        ),
+        Setting(
+            "each match",
+            "cards in match - 2",
+            "What a wholly covered match adds to `points from matches`.",
+            "0",
+        ),
+        Setting(
+            "last cards",
+            "left to right | placed by choice",
+            "With too few cards to cover all the natural matches, the player may place each on any of their piles.",
+            "left to right",
+        ),
+        Setting(
+            "showing matches",
+            "ignored | score",
+            "Whether matches left by an empty stock score too.",
+            "ignored",
+        ),
+    ),
+    "Matches: `match 2 or more with same rank` (all that show), `match 2 (1..10) adding to 11`, `match 1 king`, "
+    "`match jack + queen + king`. After `with`: `same rank`, `same suit`, `same colour`, `neighbouring ranks` "
+    "or `neighbouring ranks round the corner`, joined by `and`.",
+    (tree.Match,),
+)
+MOST_GROUPS = 63  # one bit each; the last bit takes the cards of no group
+NEVER = 1000  # a match size that no table reaches
+
+
+@dataclass(frozen=True)
+class CoverRules:
+    """Most matches are "all that show of these cards". Such groups, where they do not overlap, are
+    followed card by card; the other patterns are searched for at each move.
+    """
+
+    piles: int
+    piles_as_needed: bool
+    laid_out: int
+    group_of: tuple[int, ...]  # for each card
+    group_least: tuple[int, ...]
+    patterns: tuple[Pattern, ...]
+    wild: Cards
+    wild_is_forced: bool
+    smallest_match: int
+    match_points: tuple[float, ...]  # by the match's size
+    last_by_choice: bool
+    showing_score: bool
+
+
+def read(reader: Reader) -> CoverRules:
+    as_needed = reader.says("piles", "as needed")
+    piles = MOST_PILES if as_needed else reader.whole("piles", 1, MOST_PILES)
+    if as_needed and reader.says("laid out", "all"):
+        reader.fail("laid out", "with piles `as needed`, give the number to lay out")
+    wild = reader.cards("wild")
+    patterns: list[Pattern] = []
+    for line in reader.own_lines:
+        assert isinstance(line.value, tree.Match)
+        with reader.build.gathering():
+            patterns += patterns_of(line.value, reader.build.expressions, wild, piles)
+    if not patterns:
+        reader.fail("", "no cards ever match", "Add a line such as `ranks: match 2 or more with same rank`.")
+    for name, needed in (("wild matches", "wild"), ("showing matches", "each match")):
+        if reader.has(name) and not reader.has(needed):
+            reader.fail(name, f"`{name}` matters only with `{needed}`", "Turn it `off` too.")
+    groups = _groups(patterns)
+    cards = range(len(reader.game.deck.faces))
+    return CoverRules(
+        piles=piles,
+        piles_as_needed=as_needed,
+        laid_out=piles if reader.says("laid out", "all") else reader.whole("laid out", 0, piles),
+        group_of=tuple(
+            next((index for index, group in enumerate(groups) if group.places[0] >> card & 1), MOST_GROUPS)
+            for card in cards
+        ),
+        group_least=tuple(
+            [len(group.places) for group in groups] + [NEVER] * (MOST_GROUPS + 1 - len(groups))
+        ),
+        patterns=tuple(pattern for pattern in dict.fromkeys(patterns) if pattern not in groups),
+        wild=wild,
+        wild_is_forced=reader.choice("wild matches") == 1,
+        smallest_match=min((len(pattern.places) for pattern in patterns), default=NEVER),
+        match_points=_match_points(reader, piles),
+        last_by_choice=reader.choice("last cards") == 1,
+        showing_score=reader.choice("showing matches") == 1,
+    )
+
+
+def _groups(patterns: list[Pattern]) -> list[Pattern]:
+    groups, taken = list[Pattern](), 0
+    for pattern in patterns:
+        if pattern.takes_all and not pattern.places[0] & taken and len(groups) < MOST_GROUPS:
+            groups.append(pattern)
+            taken |= pattern.places[0]
+    return groups
+
+
+def _match_points(reader: Reader, piles: int) -> tuple[float, ...]:
+    if not reader.has("each match"):
+        return (0.0,) * (piles + 1)
+    reader.node("each match", Kind.NUMBER, reader.scope)  # for errors that do not depend on the size
+    scopes = (replace(reader.scope, phase=Phase.COVER, cards_in_match=size) for size in range(1, piles + 1))
+    return (0.0, *(reader.number("each match", scope) for scope in scopes))

@@ -1,0 +1,94 @@
+"""`[deal]`: who gets how many cards."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from trionfi.engine.rules.basics import MOST_CARDS, Phase
+from trionfi.engine.rules.bytecode import Formula, Op
+from trionfi.engine.rules.reader import Reader, Schema, Setting
+from trionfi.engine.rules.scope import Kind, Scope
+
+SCHEMA = Schema(
+    "deal",
+    "Deals the hands. The cards have to add up.",
+    (
+        Setting("each", "13", "Cards for each player. It may depend on `hand number`.", required=True),
+        Setting("talon", "6", "Cards dealt face down to the talon.", "0"),
+        Setting("rest", "none | dealer | talon | unused", "Where the remaining cards go.", "none"),
+        Setting(
+            "turn up",
+            "nothing | next card | last card",
+            "Shows the next unused card, if there is one, or the dealer's last card.",
+            "nothing",
+        ),
+        Setting("talon goes to", "taker", "Who wins a talon that nobody picked up.", "nobody"),
+        Setting("void when", "no trumps of hand", "The hand is void if this holds for anyone.", "no"),
+        Setting("redeal", "yes", "A void hand is dealt again, by the same dealer.", "no"),
+    ),
+)
+
+
+class TurnUp(IntEnum):
+    NOTHING = 0
+    NEXT_CARD = 1
+    LAST_CARD = 2
+
+
+@dataclass(frozen=True)
+class Shares:
+    each: int
+    dealer_extra: int
+    talon: int
+
+
+@dataclass(frozen=True)
+class DealRules:
+    shares: tuple[Shares, ...]  # for each hand of the game; only one if they are all alike
+    turn_up: int
+    talon_winner: Formula
+    is_void: Formula
+    redeal: bool
+
+
+def read(reader: Reader) -> DealRules:
+    hands = max(reader.by_hand("each", Kind.NUMBER), reader.by_hand("talon", Kind.NUMBER), key=len)
+    shares = tuple(_shares(reader, hand) for hand in hands)
+    turn_up = reader.choice("turn up")
+    if turn_up == TurnUp.NEXT_CARD and not reader.says("rest", "unused"):
+        reader.fail(
+            "turn up", "no card is left to turn up", "Add `rest: unused`, or turn up the `last card`."
+        )
+    if reader.has("talon goes to") and not any(share.talon for share in shares):
+        reader.fail("talon goes to", "there is no talon", "Add `talon: 6`, or turn this line `off`.")
+    is_void = (reader.node("void when", Kind.CONDITION, player) for player in reader.scope.everyone())
+    return DealRules(
+        shares=shares,
+        turn_up=turn_up,
+        talon_winner=reader.formula(
+            "talon goes to", Kind.PLAYER, Scope(reader.game, max(reader.game.phases))
+        ),
+        is_void=reader.build.assembler.formula(reader.game.graph.reduce(Op.MAX, is_void)),
+        redeal=reader.is_yes("redeal"),
+    )
+
+
+def _shares(reader: Reader, hand: Scope) -> Shares:
+    players, size = reader.game.players, len(reader.game.deck.faces)
+    each, talon = reader.whole("each", 1, MOST_CARDS, hand), reader.whole("talon", 0, MOST_CARDS, hand)
+    place = ("none", "dealer", "talon", "unused")[reader.choice("rest")]
+    rest = size - players * each - talon
+    if rest < 0 or (rest and place == "none"):
+        added = f"{players} × {each}{f' + {talon}' if talon else ''} = {size - rest}"
+        fitting = max(1, (size - talon) // players)
+        mend = (
+            f"Deal `each: {fitting}`."
+            if each != fitting
+            else "Change `each`, or `remove` cards from the deck."
+        )
+        if rest > 0:
+            mend += f" Or say where the other {rest} go: `rest: unused`."
+        reader.fail("each", f"the deal does not add up: {added}, but the deck has {size} cards", mend)
+    if rest and place == "dealer" and {Phase.DISCARD, Phase.BATTLE}.isdisjoint(reader.game.phases):
+        cause = f"the dealer gets {rest} more than the others, and never discards"
+        reader.fail("rest", cause, f"Add `[discard]` with `who: dealer` and `count: {rest}`.")
+    return Shares(each, rest * (place == "dealer"), talon + rest * (place == "talon"))

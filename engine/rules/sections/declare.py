@@ -1,0 +1,65 @@
+"""`[declare]`: announcements, and cards shown for a bonus."""
+
+from dataclasses import dataclass, replace
+
+from trionfi.engine.rules.basics import MOST_DECLARATIONS, Cards
+from trionfi.engine.rules.bytecode import Formula
+from trionfi.engine.rules.reader import Reader, Schema
+from trionfi.engine.rules.scope import Kind
+from trionfi.grammar import tree
+from trionfi.grammar.problems import mistake
+
+SCHEMA = Schema(
+    "declare",
+    "Before the first trick each player in turn may declare. A card is shown only once. "
+    "A line's name is then a condition: that player declared it.",
+    own_lines="`chelem: may announce when taker`, or `poignée: may show 10 trumps else excuse`, where the "
+    "cards after `else` count only once the others have run out.",
+    own_types=(tree.Duty, tree.Show),
+)
+
+
+@dataclass(frozen=True)
+class Declaration:
+    name: str
+    count: int  # cards to show
+    cards: tuple[Formula, ...]  # for each seat
+    filler: Cards
+    is_allowed: tuple[Formula, ...]
+
+
+@dataclass(frozen=True)
+class DeclareRules:
+    declarations: tuple[Declaration, ...]
+
+
+def read(reader: Reader) -> DeclareRules:
+    if len(reader.own_lines) > MOST_DECLARATIONS:
+        reader.fail("", f"there are more declarations than the limit of {MOST_DECLARATIONS}")
+    declarations = []
+    for line in reader.own_lines:
+        with reader.build.gathering():
+            declarations.append(_declaration(reader, line))
+    return DeclareRules(tuple(declarations))
+
+
+def _declaration(reader: Reader, line: tree.Line) -> Declaration:
+    rule, expressions, graph = line.value, reader.build.expressions, reader.game.graph
+    assert isinstance(rule, tree.Duty | tree.Show)
+    formula = reader.build.assembler.formula
+    players = [replace(player, viewer=player.seat) for player in reader.scope.everyone()]
+    allowed = [expressions.node(rule.when, Kind.CONDITION, at) if rule.when else graph.one for at in players]
+    count, cards, filler = 0.0, [graph.nothing for _ in players], 0
+    if isinstance(rule, tree.Show):
+        count, cards = rule.count.value, [expressions.node(rule.cards, Kind.CARDS, at) for at in players]
+        filler = expressions.cards(rule.filler) if rule.filler else 0
+        most = (
+            (cards[0].constant if cards[0].is_constant else reader.game.deck.everything) | filler
+        ).bit_count()
+        if count not in range(1, most + 1):
+            raise mistake(rule.count.span, f"nobody can show {count:g} of these: the deck has {most}")
+    elif (rule.force, rule.verb.key, rule.subject) != ("may", "announce", None):
+        raise mistake(rule.span, "a declaration is `may announce`, or like `may show 10 trumps`")
+    return Declaration(
+        line.name.written, int(count), tuple(map(formula, cards)), filler, tuple(map(formula, allowed))
+    )

@@ -1,0 +1,79 @@
+"""`[discard]`: picking up the talon, and laying cards aside."""
+
+from dataclasses import dataclass, replace
+
+from trionfi.engine.rules.basics import MOST_CARDS, NOBODY, Cards, Phase
+from trionfi.engine.rules.bytecode import Duties, Formula
+from trionfi.engine.rules.duties import compile_duties
+from trionfi.engine.rules.reader import Reader, Schema, Setting
+from trionfi.engine.rules.scope import Kind, Scope
+from trionfi.engine.rules.sections.deal import DealRules, Shares
+from trionfi.grammar import tree
+
+SCHEMA = Schema(
+    "discard",
+    "Cards are laid aside face down, one at a time, until all the hands are equal.",
+    (
+        Setting("who", "dealer", "One player, or `everyone`.", required=True),
+        Setting("count", "2", "How many cards. For one player it is checked against the deal."),
+        Setting("when", "contract <= garde", "The phase is skipped unless this holds.", "yes"),
+        Setting(
+            "takes", "nothing | talon | talon unseen", "What is picked up first; all see `talon`.", "nothing"
+        ),
+        Setting("shown", "trumps", "Discards that have to be shown.", "nothing"),
+        Setting(
+            "won back", "tricks won > 0", "At the end, the discards join the player's `won cards`.", "yes"
+        ),
+    ),
+    "Duties: `plain: must not discard trumps, fool`.",
+    (tree.Duty,),
+)
+
+
+@dataclass(frozen=True)
+class DiscardRules:
+    is_played: Formula
+    who: Formula
+    by_everyone: int  # how many cards each player discards; 0 if only `who` does
+    takes_talon: bool
+    shows_talon: bool
+    shown: Cards
+    won_back: tuple[Formula, ...]
+    duties: tuple[Duties, ...]
+
+
+def read(reader: Reader, deal: DealRules) -> DiscardRules:
+    public, takes = replace(reader.scope, viewer=NOBODY), reader.choice("takes")
+    everyone = reader.says("who", "everyone")
+    is_played = reader.formula("when", Kind.CONDITION, public)
+    who = is_played if everyone else reader.formula("who", Kind.PLAYER, public)
+    count = reader.whole("count", 1, MOST_CARDS) if everyone or reader.has("count") else None
+    for shares in deal.shares:
+        if takes and (everyone or not shares.talon):
+            reader.fail("takes", "this needs one player to take it, and a `talon` in `[deal]`")
+        if shares.dealer_extra and (not reader.says("who", "dealer") or reader.has("when")):
+            reader.fail("who", "the dealer gets extra cards, so it is always the dealer who discards")
+        if not everyone:
+            _check_count(reader, shares, bool(takes), count)
+        elif count and count >= shares.each:
+            reader.fail("count", f"a hand of {shares.each} cannot discard {count} and still play")
+    return DiscardRules(
+        is_played=is_played,
+        who=who,
+        by_everyone=count if everyone and count else 0,
+        takes_talon=takes > 0,
+        shows_talon=takes == 1,
+        shown=reader.cards("shown"),
+        won_back=reader.by_seat("won back", Kind.CONDITION, Scope(reader.game, Phase.TRICKS)),
+        duties=compile_duties(reader, "discard", Kind.CARDS),
+    )
+
+
+def _check_count(reader: Reader, shares: Shares, takes: bool, count: int | None) -> None:
+    surplus = shares.dealer_extra + shares.talon * takes
+    if not surplus:
+        mend = "Use `rest: dealer` in `[deal]`, `takes: talon`, or `who: everyone`; or put `discard: off` at the top."
+        reader.fail("who", "this player has no more cards than the others, so nothing to discard", mend)
+    elif count not in (None, surplus):
+        cause = f"this player holds {shares.each + surplus} cards and the others {shares.each}, so {surplus} have to go"
+        reader.fail("count", cause, f"Write `count: {surplus}`, or change the deal.")

@@ -1,0 +1,112 @@
+"""`[score]`: lines worked out for every player at the end of a hand."""
+
+from dataclasses import dataclass, replace
+
+from trionfi.engine.rules.basics import Phase
+from trionfi.engine.rules.bytecode import Instruction, Op, Slot
+from trionfi.engine.rules.graph import Node
+from trionfi.engine.rules.reader import Reader, Schema, Setting
+from trionfi.engine.rules.scope import Kind, Scope
+from trionfi.engine.rules.words import WORDS
+from trionfi.grammar import tree
+
+SCHEMA = Schema(
+    "score",
+    "Worked out for every player at the end of each hand. Lines may use one another in any order.",
+    (
+        Setting(
+            "score", "points(won cards)", "The player's score. In a patience or battle it is 1 for a win."
+        ),
+        Setting("team score", "10 * team(bid)", "Added once to the sum of a team's `score` lines.", "0"),
+        Setting("best", "highest | lowest", "Which score wins.", "highest"),
+        Setting(
+            "win",
+            "running score > 5",
+            "Who wins, in place of the best score, or of a patience's empty stock.",
+        ),
+    ),
+    "A name and any value: `long: count(trumps of dealt hand)`. Each is recorded; a condition as 0 or 1, "
+    "a set of cards by its size, a player by seat.",
+    (tree.Expr,),
+)
+
+
+@dataclass(frozen=True)
+class ScoreRules:
+    code: tuple[Instruction, ...]
+    scores: tuple[Slot, ...]  # each seat's; with fixed teams, its team's
+    lines: tuple[Slot, ...]  # line by line, seat by seat
+    line_names: tuple[str, ...]
+    remembered: tuple[Slot, ...]  # for `previous`, in the same way
+    wins: tuple[Slot, ...]  # empty where the best score wins
+    is_over: Slot
+    lowest_is_best: bool
+
+
+def read(reader: Reader, top: Reader) -> ScoreRules:
+    graph, assembler = reader.game.graph, reader.build.assembler
+    players = reader.scope.everyone()
+    lines = [_line(reader, line, player) for line in reader.own_lines for player in players]
+    scores = _scores(reader, players)
+    afterwards = [replace(player, hand_scores=tuple(scores)) for player in players]
+    wins = [reader.node("win", Kind.CONDITION, player) for player in afterwards if reader.has("win")]
+    if Phase.COVER in reader.game.phases and not wins:
+        wins = [WORDS["stock is empty"].build(reader.scope)]
+    endings = [top.node("until", Kind.CONDITION, player) for player in afterwards if top.has("until")]
+    is_over = graph.reduce(Op.MAX, endings or [graph.zero])
+    remembered = _remembered(reader, players)
+
+    def own_register(nodes: list[Node]) -> list[Node]:
+        """Scoring changes fields such as the running score, so a value cannot just point at one."""
+        return [graph.apply(Op.MAX, node, node) if node.slot else node for node in nodes]
+
+    scores, lines, remembered = own_register(scores), own_register(lines), own_register(remembered)
+    return ScoreRules(
+        code=assembler.code([*scores, *lines, *remembered, *wins, is_over]),
+        scores=tuple(map(assembler.slot, scores)),
+        lines=tuple(map(assembler.slot, lines)),
+        line_names=tuple(line.name.written for line in reader.own_lines),
+        remembered=tuple(map(assembler.slot, remembered)),
+        wins=tuple(map(assembler.slot, wins)),
+        is_over=assembler.slot(is_over),
+        lowest_is_best=reader.choice("best") == 1,
+    )
+
+
+def _line(reader: Reader, line: tree.Line, player: Scope) -> Node:
+    with reader.build.gathering():
+        kind, node = reader.build.expressions.names.line(line, None, player, line.name.span)
+        return player.graph.apply(Op.COUNT, node) if kind == Kind.CARDS else node
+    return player.graph.zero
+
+
+def _scores(reader: Reader, players: list[Scope]) -> list[Node]:
+    graph, teams = reader.game.graph, reader.game.teams
+    own = [_own_score(reader, player) for player in players]
+    shared = [reader.node("team score", Kind.NUMBER, player) for player in players]
+    return [
+        graph.reduce(Op.ADD, [shared[team], *(own[seat] for seat, side in enumerate(teams) if side == team)])
+        for team in teams
+    ]
+
+
+def _own_score(reader: Reader, player: Scope) -> Node:
+    if reader.has("score"):
+        return reader.node("score", Kind.NUMBER, player)
+    if reader.has("team score"):
+        return player.graph.zero
+    if Phase.TRICKS in reader.game.phases:
+        reader.fail("", "the game has no score", "Add `[score]` with a line such as `score: tricks won`.")
+        return player.graph.zero
+    return WORDS["stock is empty" if Phase.COVER in reader.game.phases else "still in"].build(player)
+
+
+def _remembered(reader: Reader, players: list[Scope]) -> list[Node]:
+    expressions, nodes = reader.build.expressions, list[Node]()
+    done = 0
+    while done < len(expressions.names.remembered):  # working one out may ask for another
+        expr = list(expressions.names.remembered.values())[done]
+        with reader.build.gathering():
+            nodes += [expressions.node(expr, Kind.NUMBER, player) for player in players]
+        done += 1
+    return nodes

@@ -1,0 +1,117 @@
+"""`[tricks]`: who leads, what must be played, and what wins."""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+from trionfi.engine.rules.basics import NOBODY, Cards, members
+from trionfi.engine.rules.bytecode import Duties, Formula
+from trionfi.engine.rules.deck import TRUMPS, Deck
+from trionfi.engine.rules.duties import compile_duties
+from trionfi.engine.rules.faces import STRENGTH_BAND
+from trionfi.engine.rules.reader import Reader, Schema, Setting
+from trionfi.engine.rules.scope import Kind, Moment
+from trionfi.grammar import tree
+
+SCHEMA = Schema(
+    "tricks",
+    "The hands are played out. The highest trump wins a trick, or else the highest card of its suit. "
+    "The winner leads to the next.",
+    (
+        Setting("leader", "holder(2 of clubs)", "Who leads to the first trick.", "after dealer"),
+        Setting(
+            "trump cards", "spades, jokers", "The trumps. They follow as one suit of their own.", "nothing"
+        ),
+        Setting(
+            "trump order", "jack of clubs > jack of spades", "Cards that rank above all others, from the top."
+        ),
+        Setting(
+            "suit set by",
+            "first card | first suit card",
+            "What sets the suit: the first card that can win, or the first that is no trump.",
+            "first card",
+        ),
+        Setting("ties", "first wins | last wins", "Which of two equal cards wins.", "first wins"),
+        Setting("never wins", "fool", "Cards that neither win nor set the suit.", "nothing"),
+        Setting(
+            "kept by owner", "fool", "Cards that go to their player, not to the trick's winner.", "nothing"
+        ),
+        Setting("owner pays", "0.5", "What the owner gives the winner for one; see `exchanged points`.", "0"),
+        Setting(
+            "in the last trick",
+            "kept | changes sides | goes to the winner",
+            "What becomes of such a card in the last trick.",
+            "kept",
+        ),
+        Setting(
+            "completes a sweep",
+            "excuse",
+            "Cards that win the last trick for a side with all the others.",
+            "nothing",
+        ),
+    ),
+    "Duties: `ruff: must play trumps when suit is set`.",
+    (tree.Duty,),
+)
+
+
+class InLastTrick(IntEnum):
+    KEPT = 0
+    CHANGES_SIDES = 1
+    GOES_TO_WINNER = 2
+
+
+@dataclass(frozen=True)
+class TrickRules:
+    leader: Formula
+    trumps: Formula
+    trumps_set_suit: bool
+    last_wins_ties: bool
+    never_wins: Cards
+    kept: Cards
+    owner_pays: float
+    in_last_trick: int
+    completes_sweep: Cards
+    duties: tuple[Duties, ...]  # for each seat, in the order of `Scope.moments`
+
+
+def with_trump_order(reader: Reader) -> Deck:
+    """The deck, with the cards of `trump order` raised above the rest."""
+    faces = list(reader.game.deck.faces)
+    with reader.build.gathering():
+        order = reader.order("trump order", reader.expr("trump order"), ">")
+        for place, item in enumerate(reversed(order)):
+            for card in members(reader.build.expressions.cards(item)):
+                faces[card] = replace(faces[card], strength=3 * STRENGTH_BAND + place)
+    return replace(reader.game.deck, faces=tuple(faces))
+
+
+def read_trumps(reader: Reader) -> Formula:
+    """Also tells the game whether its trumps ever change, which the other sections then fold."""
+    public = replace(reader.scope, viewer=NOBODY)
+    reader.game.fixed_trumps = 0  # so that `trump cards` cannot be defined by itself
+    nodes = [reader.node("trump cards", Kind.CARDS, player) for player in public.everyone()]
+    formula = reader.formula("trump cards", Kind.CARDS, public)
+    reader.game.fixed_trumps = nodes[0].constant if len(set(nodes)) == 1 and reader.build.is_sound else None
+    if not reader.has("trump cards") and reader.game.deck.names.get(TRUMPS) and (span := reader.span()):
+        reader.build.warn(span, "the deck's trumps are an ordinary suit here", "Add `trump cards: trumps`.")
+    return formula
+
+
+def read(reader: Reader, trumps: Formula) -> TrickRules:
+    for name in ("owner pays", "in the last trick"):
+        if reader.has(name) and not reader.has("kept by owner"):
+            reader.fail(name, f"`{name}` matters only with `kept by owner`", "Turn it `off` too.")
+    if reader.has("trump order") and not reader.has("trump cards"):
+        reader.fail("trump order", "`trump order` matters only with `trump cards`")
+    return TrickRules(
+        leader=reader.formula("leader", Kind.PLAYER),
+        trumps=trumps,
+        trumps_set_suit=reader.choice("suit set by") == 0,
+        last_wins_ties=reader.choice("ties") == 1,
+        never_wins=reader.cards("never wins"),
+        kept=reader.cards("kept by owner"),
+        owner_pays=reader.number("owner pays"),
+        in_last_trick=reader.choice("in the last trick"),
+        completes_sweep=reader.cards("completes a sweep"),
+        duties=compile_duties(reader, "play", Kind.CARDS, replace(reader.scope, moment=Moment.LEADING)),
+    )
