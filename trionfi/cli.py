@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from trionfi.commands.summary import summary
 from trionfi.grammar.problems import TrionfiError
 from trionfi.grammar.text import printable
 
@@ -14,6 +15,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+app.command()(summary)
 
 
 def main() -> None:

@@ -1,0 +1,38 @@
+"""Which variant each of the others is measured against."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from trionfi.runner.analysis.stored import StoredVariant
+
+Baselines = dict[StoredVariant, StoredVariant | None]
+
+
+def choose_baselines(variants: Sequence[StoredVariant], fixed: StoredVariant | None = None) -> Baselines:
+    """Each variant's baseline, in an order where those that share one follow it directly."""
+    followers: dict[StoredVariant | None, list[StoredVariant]] = defaultdict(list)
+    firsts: dict[tuple[object, ...], StoredVariant] = {}
+    for variant in variants:
+        if fixed is None:
+            earlier = [firsts.setdefault(family, variant) for family in _families(variant)]
+            followers[next((first for first in earlier if first is not variant), None)].append(variant)
+        else:
+            followers[None if variant is fixed else fixed].append(variant)
+
+    def walk(baseline: StoredVariant | None) -> Iterator[tuple[StoredVariant, StoredVariant | None]]:
+        for variant in followers[baseline]:
+            yield variant, baseline
+            yield from walk(variant)
+
+    return dict(walk(None))
+
+
+def _families(variant: StoredVariant) -> list[tuple[object, ...]]:
+    """The groups that a variant belongs to, closest first: its sweep, its deck, its game."""
+    record = variant.record
+    table = (*record.teams, record.sides_by_bidding, record.lowest_is_best, record.several_hands)
+    return [
+        ("sweep", record.base, *table),
+        ("deck", record.deck_key, *table),
+        ("game", *record.title.casefold().replace(",", " ").replace(":", " ").split()[:1], *table),
+    ]

@@ -1,0 +1,109 @@
+"""Turns tallies into figures with intervals, and decides which of them are findings."""
+
+from collections.abc import Iterator, Sequence
+
+from trionfi.runner.analysis.baselines import Baselines
+from trionfi.runner.analysis.figures import Figure, Measure
+from trionfi.runner.analysis.intervals import (
+    Estimate,
+    Tally,
+    holm,
+    paired_difference,
+    unpaired_difference,
+    widest_gap,
+)
+from trionfi.runner.analysis.results import VariantResults
+from trionfi.runner.analysis.stored import StoredVariant
+from trionfi.runner.analysis.tallies import VariantTallies, count, is_compared
+
+_EVEN = {Measure.AHEAD: 0.5, Measure.MARGIN: 0.0, Measure.SEAT_LEAD: 0.0}  # their values without an edge
+_GAPS = {Measure.SEAT_GAP: Measure.SEAT_LEAD, Measure.SKILL_GAIN: Measure.LEAD}
+
+
+def estimate(baselines: Baselines) -> tuple[list[VariantResults], dict[str, Estimate]]:
+    """Each variant's results, and the strategies' ratings over all of them."""
+    tallies, league = count(baselines)
+    results: dict[StoredVariant, VariantResults] = {}
+    for variant, baseline in baselines.items():
+        results[variant] = VariantResults(variant, _figures(variant, tallies[variant]))
+        if baseline is not None:
+            _compare(results[variant], results[baseline], tallies[variant], tallies[baseline])
+    mark_findings(list(results.values()))
+    return list(results.values()), league.ratings(any(variant.peeked for variant in baselines))
+
+
+def mark_findings(variants: Sequence[VariantResults]) -> None:
+    """Put every change and every edge to one test, so that more variants bring no more false findings."""
+    p_values = {}
+    for variant in variants:
+        for figure, change in variant.changes.items():
+            p_values[variant, figure] = change.p_value()
+        for figure, edge in variant.figures.items():
+            if figure.measure in _EVEN and str(figure.strategy) <= str(figure.opponent):
+                p_values[variant, figure] = edge.p_value(_EVEN[figure.measure])
+    for variant, figure in holm(p_values):
+        if figure in variant.changes:
+            variant.found_changes.add(figure)
+        else:
+            variant.found_edges |= {figure, _reversed(figure)}
+
+
+def _figures(variant: StoredVariant, tallies: VariantTallies) -> dict[Figure, Estimate]:
+    figures: dict[Figure, Estimate] = {}
+    for figure, tally in tallies.figures.items():
+        if not tally.is_empty:
+            figures |= dict(_both_ways(figure, _interval(figure.measure, tally, variant.peeked)))
+    for gap, lead in _GAPS.items():
+        leads = [figures[each] for each in tallies.figures if each.measure is lead and each in figures]
+        if leads:
+            figures[Figure(gap)] = widest_gap(leads)
+    for strategy, rating in tallies.league.ratings(variant.peeked).items():
+        figures[Figure(Measure.RATING, strategy)] = rating
+    order = list(Measure)
+    return dict(sorted(figures.items(), key=lambda item: order.index(item[0].measure)))
+
+
+def _interval(measure: Measure, tally: Tally, peeked: bool) -> Estimate:
+    if measure.is_rate:
+        return tally.rate(peeked)
+    mean = tally.mean(peeked)
+    if measure is Measure.DEAL_SHARE:
+        return mean.clipped(0, 1)
+    return mean.clipped(0, float("inf")) if measure in (Measure.CHOICES, Measure.LENGTH) else mean
+
+
+def _both_ways(figure: Figure, found: Estimate) -> Iterator[tuple[Figure, Estimate]]:
+    """A figure and, if it is of two strategies, the same from the other's side."""
+    yield figure, found
+    if figure.opponent is not None:
+        whole = 1.0 if figure.measure is Measure.AHEAD else 0.0
+        yield (
+            _reversed(figure),
+            Estimate(whole - found.value, whole - found.high, whole - found.low, found.deals),
+        )
+
+
+def _reversed(figure: Figure) -> Figure:
+    return figure._replace(strategy=figure.opponent, opponent=figure.strategy)
+
+
+def _compare(
+    variant: VariantResults, baseline: VariantResults, ours: VariantTallies, theirs: VariantTallies
+) -> None:
+    variant.baseline = baseline
+    peeked = variant.stored.peeked or baseline.stored.peeked
+    for figure, here in variant.figures.items():
+        there = baseline.figures.get(figure)
+        if there is None or figure not in ours.figures:
+            continue
+        if not is_compared(figure, variant.stored, baseline.stored):
+            continue
+        if figure.measure in (Measure.VOID, Measure.CAPPED) and here.value == there.value == 0:
+            continue
+        if figure.measure is Measure.SCORE and variant.score_is_win and baseline.score_is_win:
+            continue
+        if not variant.is_paired:
+            variant.changes[figure] = unpaired_difference(here, there)
+        elif (both := ours.with_baseline[figure]).sums[1::2].all():
+            reach = max(ours.figures[figure].reach, theirs.figures[figure].reach)
+            variant.changes[figure] = paired_difference(both, reach, peeked)

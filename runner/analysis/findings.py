@@ -1,0 +1,109 @@
+"""The few sentences that say what a run showed, most telling first."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from trionfi.runner.analysis import words
+from trionfi.runner.analysis.figures import Figure, Measure
+from trionfi.runner.analysis.intervals import Estimate
+from trionfi.runner.analysis.results import VariantResults
+
+_Sized = Iterator[tuple[float, str]]  # a sentence, and the size of what it reports
+
+
+class _Edge(NamedTuple):
+    figure: Figure
+    favours_the_first: bool
+
+
+def findings(variants: Sequence[VariantResults]) -> list[str]:
+    """What stands after the correction for many comparisons: changes, strategies and seats in turn."""
+    changes, strategies, seats = (
+        _largest_first(each for variant in variants for each in kind(variant))
+        for kind in (_changes, _strategies, _seats)
+    )
+    ordered = changes[:3] + [text for row in zip_longest(strategies, seats, changes[3:]) for text in row]
+    return [text for text in ordered if text]
+
+
+def headlines(variants: Sequence[VariantResults], ratings: Mapping[str, Estimate]) -> list[str]:
+    """What is worth saying besides the findings: the best rating, and where nothing was found."""
+    lines = []
+    if len(variants) > 1 and ratings:
+        best, rating = next(iter(ratings.items()))
+        size = words.interval(rating, Measure.RATING, signed=True)
+        lines.append(f"Over all variants, {best} has the highest rating: {size} Elo against the average.")
+    unmoved = [
+        variant
+        for variant in variants
+        if variant.changes and not any(_is_result(figure) for figure in variant.found_changes)
+    ]
+    if len(unmoved) > 3:
+        lines.append(f"In {len(unmoved):,} variants no difference was found in who wins or in the scores.")
+    else:
+        lines += [_against(variant, next(iter(variant.changes))) for variant in unmoved]
+    return lines
+
+
+def _largest_first(sized: Iterable[tuple[float, str]]) -> list[str]:
+    return [text for _, text in sorted(sized, key=lambda each: -each[0])]
+
+
+def _is_result(figure: Figure) -> bool:
+    return figure.measure in (Measure.WINS, Measure.SCORE)
+
+
+def _against(variant: VariantResults, figure: Figure) -> str:
+    assert variant.baseline is not None
+    unpaired = "" if variant.is_paired else f" ({words.pairing(variant)})"
+    return f"{variant.name} against {variant.baseline.name}{unpaired}: {words.change(variant, figure)}."
+
+
+def _changes(variant: VariantResults) -> _Sized:
+    """One finding for a variant: in its win rates if there is one, or else the first."""
+    found = [figure for figure in variant.changes if figure in variant.found_changes]
+    if wins := [figure for figure in found if figure.measure is Measure.WINS]:
+        # Of two sides, one's gain is the other's loss: tell it as the dealer's.
+        if len(variant.stored.sides) == 2 and Figure(Measure.WINS, seat=0) in wins:
+            wins = [figure for figure in wins if not figure.seat]
+        figure = max(wins, key=lambda each: abs(variant.changes[each].value))
+        yield abs(variant.changes[figure].value), _against(variant, figure)
+    elif found:
+        yield 0 if _is_result(found[0]) else -1, _against(variant, found[0])
+
+
+def _strategies(variant: VariantResults) -> _Sized:
+    return _if_new(variant, _strategy_edge)
+
+
+def _seats(variant: VariantResults) -> _Sized:
+    return _if_new(variant, _seat_edge)
+
+
+def _if_new(variant: VariantResults, edge_of: Callable[[VariantResults], _Edge | None]) -> _Sized:
+    """An edge that the baseline has too, and the same way round, is told only there."""
+    edge = edge_of(variant)
+    if edge and not (variant.baseline and edge_of(variant.baseline) == edge):
+        size = abs(variant.figures[edge.figure].value) * edge.figure.measure.is_fraction
+        yield size, f"In {variant.name}, {words.edge(variant, edge.figure)}."
+
+
+def _strategy_edge(variant: VariantResults) -> _Edge | None:
+    """The best strategy's edge over the closest rival that it clearly beats."""
+    ranked = list(variant.ratings)
+    better = -1 if variant.stored.record.lowest_is_best else 1
+    for rival in ranked[1:]:
+        ahead, margin = (Figure(measure, ranked[0], rival) for measure in (Measure.AHEAD, Measure.MARGIN))
+        if ahead in variant.found_edges and variant.figures[ahead].value > 0.5:
+            return _Edge(ahead, True)
+        if margin in variant.found_edges and variant.figures[margin].value * better > 0:
+            return _Edge(margin, True)
+    return None
+
+
+def _seat_edge(variant: VariantResults) -> _Edge | None:
+    leads = {each: lead.value for each, lead in variant.of(Measure.SEAT_LEAD).items()}
+    found = [figure for figure in leads if figure in variant.found_edges]
+    widest = max(found, key=lambda figure: abs(leads[figure]), default=None)
+    return None if widest is None else _Edge(widest, leads[widest] > 0)

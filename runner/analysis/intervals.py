@@ -1,0 +1,186 @@
+"""From sums over deals to 95% intervals. The deal is the unit: its games are not independent."""
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trionfi.runner.analysis.sequential import critical_value
+
+Floats = NDArray[np.float64]
+PerDeal = Floats | float  # a float stands for the same number in every deal
+
+RISK = 0.05
+Z = NormalDist().inv_cdf(1 - RISK / 2)
+
+# Spread is reckoned as if this many more deals had come out at the extreme, so that what has not
+# varied yet still gets an interval. It is the "rule of three", rounded up.
+_UNSEEN_DEALS = 4
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure with its 95% interval, and the number of deals behind it."""
+
+    value: float
+    low: float
+    high: float
+    deals: int
+
+    @property
+    def half_width(self) -> float:
+        return (self.high - self.low) / 2
+
+    def p_value(self, null: float = 0.0) -> float:
+        """The chance of a result this far from `null`, if that were the truth."""
+        if self.value == null:
+            return 1.0
+        towards_null = self.low if self.value > null else self.high
+        return math.erfc(Z * (self.value - null) / (self.value - towards_null) / math.sqrt(2))
+
+    def clipped(self, least: float, most: float) -> "Estimate":
+        value, low, high = (min(most, max(least, end)) for end in (self.value, self.low, self.high))
+        return Estimate(value, low, high, self.deals)
+
+
+class Series(NamedTuple):
+    """A figure, deal by deal: it is the sum of the totals over the sum of the weights."""
+
+    total: Floats
+    weight: PerDeal
+
+    def plus(self, other: "Series | None") -> "Series":
+        return self if other is None else Series(self.total + other.total, self.weight + other.weight)
+
+
+class Moments:
+    """The sums, and the sums of products, of a few numbers that each deal gives."""
+
+    def __init__(self, size: int) -> None:
+        self.deals = 0
+        self.sums = np.zeros(size)
+        self.products = np.zeros((size, size))
+
+    def add(self, deals: int, columns: Sequence[PerDeal]) -> None:
+        sums = np.array([each.sum() if isinstance(each, np.ndarray) else each * deals for each in columns])
+        products = np.outer(sums, sums) / deals  # exact wherever one of the two is constant
+        varying = [place for place, each in enumerate(columns) if isinstance(each, np.ndarray)]
+        if varying:
+            rows = np.array([columns[place] for place in varying])
+            products[np.ix_(varying, varying)] = rows @ rows.T
+        self.deals += deals
+        self.sums += sums
+        self.products += products
+
+    def ratio(self, at: int = 0) -> tuple[float, Floats]:
+        """Column `at` over the next, and the weights that give one deal's pull on that ratio."""
+        total, weight = self.sums[at : at + 2]
+        pull = np.zeros(len(self.sums))
+        pull[at : at + 2] = 1 / weight, -total / weight**2
+        return float(total / weight), pull
+
+    def variance(self, pull: Floats) -> float:
+        return max(0.0, float(pull @ self.products @ pull))
+
+    def effective_deals(self, at: int = 0) -> float:
+        """How many deals of equal weight the ratio at `at` is worth: fewer if some were void."""
+        return float(self.sums[at + 1] ** 2 / self.products[at + 1, at + 1])
+
+
+class Tally:
+    """All that is kept of one figure, however many deals are added."""
+
+    def __init__(self) -> None:
+        self.moments = Moments(2)
+        self._least, self._most = math.inf, -math.inf
+
+    def add(self, series: Series) -> None:
+        total, weight = series
+        self.moments.add(len(total), series)
+        if isinstance(weight, np.ndarray):
+            total, weight = total[weight > 0] / weight[weight > 0], 1.0
+        self._least = min(self._least, total.min(initial=math.inf) / weight)
+        self._most = max(self._most, total.max(initial=-math.inf) / weight)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.moments.sums[1]
+
+    @property
+    def reach(self) -> float:
+        """How far from the mean a deal has been seen to land, and at least 1."""
+        mean = self.moments.ratio()[0]
+        return float(max(1.0, self._most - mean, mean - self._least))
+
+    def rate(self, peeked: bool = False) -> Estimate:
+        """Wilson's interval, with the variance of the per-deal means in place of p(1 − p)."""
+        value, pull = self.moments.ratio()
+        deals = self.moments.effective_deals()
+        z = critical(self.moments.deals, peeked)
+        centre = (deals * value + z**2 / 2) / (deals + z**2)
+        half = z * math.sqrt(deals**2 * self.moments.variance(pull) + z**2 / 4) / (deals + z**2)
+        low, high = min(value, centre - half), max(value, centre + half)
+        return Estimate(value, low, high, self.moments.deals).clipped(0, 1)
+
+    def mean(self, peeked: bool = False) -> Estimate:
+        value, pull = self.moments.ratio()
+        variance = self.moments.variance(pull) + _unseen(self.reach, self.moments.effective_deals())
+        return _around(value, variance, self.moments.deals, peeked)
+
+
+def critical(deals: int, peeked: bool) -> float:
+    """Standard errors to each side. A run that could stop at a lucky moment needs more."""
+    return critical_value(deals) if peeked else Z
+
+
+def paired_difference(both: Moments, reach: float, peeked: bool = False) -> Estimate:
+    """The first series less the second, from the moments of both on the same deals."""
+    (first, first_pull), (second, second_pull) = both.ratio(0), both.ratio(2)
+    deals = min(both.effective_deals(0), both.effective_deals(2))
+    variance = both.variance(first_pull - second_pull) + _unseen(reach, deals)
+    return _around(first - second, variance, both.deals, peeked)
+
+
+def unpaired_difference(first: Estimate, second: Estimate) -> Estimate:
+    """The first less the second, where they saw different deals (Newcombe's method)."""
+    value = first.value - second.value
+    below = math.hypot(first.value - first.low, second.high - second.value)
+    above = math.hypot(first.high - first.value, second.value - second.low)
+    return Estimate(value, value - below, value + above, min(first.deals, second.deals))
+
+
+def widest_gap(gaps: Sequence[Estimate]) -> Estimate:
+    """The largest of some differences of rates. Picking the largest takes a wider interval (Bonferroni)."""
+    stretch = NormalDist().inv_cdf(1 - RISK / 2 / len(gaps)) / Z
+    return Estimate(
+        max(abs(gap.value) for gap in gaps),
+        max(abs(gap.value) - stretch * gap.half_width for gap in gaps),
+        max(abs(gap.value) + stretch * gap.half_width for gap in gaps),
+        min(gap.deals for gap in gaps),
+    ).clipped(0, 1)
+
+
+_Claim = TypeVar("_Claim", bound=Hashable)
+
+
+def holm(p_values: Mapping[_Claim, float]) -> set[_Claim]:
+    """The claims that stand, with a 5% risk that even one of them is chance."""
+    standing = set()
+    for rank, claim in enumerate(sorted(p_values, key=p_values.__getitem__)):
+        if p_values[claim] > RISK / (len(p_values) - rank):
+            break
+        standing.add(claim)
+    return standing
+
+
+def _unseen(reach: float, deals: float) -> float:
+    return _UNSEEN_DEALS * (reach / deals) ** 2
+
+
+def _around(value: float, variance: float, deals: int, peeked: bool) -> Estimate:
+    half = critical(deals, peeked) * math.sqrt(variance)
+    return Estimate(value, value - half, value + half, deals)

@@ -1,0 +1,208 @@
+"""Stored runs, opened for reading: which deals they hold, and those deals' games as arrays."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from trionfi.grammar.problems import TrionfiError, did_you_mean
+from trionfi.runner.format import Run, Stretch, Variant, read_run, stretches
+from trionfi.runner.location import Location
+
+Where = Location | str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class StoredPairing:
+    """The files of one pairing, which hold its deals from 0 on."""
+
+    location: Location
+    strategies: tuple[str, ...]
+    lineups: dict[int, list[str]]  # by number, in the order of the rows
+    files: list[Stretch]
+
+    @property
+    def deals(self) -> int:
+        return self.files[-1].end
+
+    @property
+    def rows_per_deal(self) -> int:
+        return sum(map(len, self.lineups.values()))
+
+    def read(self, first: int, end: int, columns: Sequence[str]) -> "Games":
+        """The games of the deals from `first` up to `end`."""
+        files = [file for file in self.files if file.first < end and first < file.end]
+        parts = [self._rows(file, max(first, file.first), min(end, file.end), columns) for file in files]
+        return Games(pa.concat_tables(parts), list(self.lineups.values()))
+
+    def _rows(self, file: Stretch, first: int, end: int, columns: Sequence[str]) -> pa.Table:
+        name = file.file("games")
+        start, stop = ((deal - file.first) * self.rows_per_deal for deal in (first, end))
+        try:
+            with self.location.open(name) as source:
+                parquet = pq.ParquetFile(source, read_dictionary=["ended", "role"])
+                footer = parquet.metadata
+                if footer.num_rows != len(file) * self.rows_per_deal:
+                    raise ValueError(f"it has {footer.num_rows} rows, not {len(file) * self.rows_per_deal}")
+                edges = np.cumsum(
+                    [0, *(footer.row_group(at).num_rows for at in range(footer.num_row_groups))]
+                )
+                groups = np.flatnonzero((edges[:-1] < stop) & (start < edges[1:]))
+                table = parquet.read_row_groups(groups.tolist(), columns, use_threads=False)
+                return table.select(columns).slice(start - edges[groups[0]], stop - start)
+        except (OSError, ValueError, KeyError, pa.ArrowException) as error:
+            raise TrionfiError(f"error: cannot read {name} in {self.location}: {error}") from None
+
+
+@dataclass(frozen=True)
+class Games:
+    """Some deals of one pairing. Its columns come as arrays indexed by [lineup, seat, deal]."""
+
+    table: pa.Table
+    lineups: list[list[str]]
+
+    def numbers(self, column: str) -> NDArray[Any]:
+        """A numeric column, with NaN for null."""
+        return self._shaped([_to_numpy(chunk) for chunk in self.table[column].chunks])
+
+    def equal(self, column: str, text: str) -> NDArray[np.bool_]:
+        """Where a text column holds `text`."""
+        return self._shaped([_holds(chunk, text) for chunk in self.table[column].chunks])
+
+    def _shaped(self, chunks: list[NDArray[Any]]) -> NDArray[Any]:
+        rows = chunks[0] if len(chunks) == 1 else np.concatenate(chunks)
+        by_deal = rows.reshape(-1, len(self.lineups), len(self.lineups[0]))
+        return np.ascontiguousarray(by_deal.transpose(1, 2, 0))
+
+
+def _to_numpy(array: pa.Array) -> NDArray[Any]:
+    """Arrow's own `to_numpy` imports pandas where that is installed, which takes most of a second."""
+    valid, data = array.buffers()
+    kind = f"{'f' if pa.types.is_floating(array.type) else 'i'}{array.type.byte_width}"
+    end = array.offset + len(array)
+    values: NDArray[Any] = np.frombuffer(data, kind, end)[array.offset :]
+    if not array.null_count:
+        return values
+    present = np.unpackbits(np.frombuffer(valid, np.uint8), count=end, bitorder="little")[array.offset :]
+    return np.where(present, values, np.nan)
+
+
+def _holds(array: pa.DictionaryArray, text: str) -> NDArray[np.bool_]:
+    texts = array.dictionary.to_pylist()
+    if text not in texts:
+        return np.zeros(len(array), dtype=bool)
+    return np.asarray(_to_numpy(array.indices) == texts.index(text))
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    """A run as its files stood when it was opened."""
+
+    location: Location
+    record: Run
+    pairings: list[list[StoredPairing]]  # for each variant, those that have any deals
+    games: int
+    planned_games: int
+
+    @property
+    def partial(self) -> bool:
+        return self.games < self.planned_games
+
+
+@dataclass(frozen=True, eq=False)
+class StoredVariant:
+    """One variant of one run."""
+
+    name: str  # with the run's, where several runs have a variant of that name
+    run: StoredRun
+    record: Variant
+    pairings: list[StoredPairing]
+
+    @property
+    def deals(self) -> int:
+        return max((pairing.deals for pairing in self.pairings), default=0)
+
+    @property
+    def games(self) -> int:
+        return sum(pairing.deals * len(pairing.lineups) for pairing in self.pairings)
+
+    @property
+    def strategies(self) -> list[str]:
+        return list(dict.fromkeys(name for pairing in self.pairings for name in pairing.strategies))
+
+    @property
+    def sides(self) -> list[int]:
+        """The lowest seat of each fixed side. Partners have the same results, so it stands for them."""
+        return sorted(set(self.record.teams))
+
+    @property
+    def is_solitaire(self) -> bool:
+        return len(self.sides) == 1
+
+    @property
+    def peeked(self) -> bool:
+        """Whether the run could stop early on what it saw."""
+        return self.run.record.precision is not None
+
+    def shares_deals_with(self, other: "StoredVariant") -> bool:
+        ours, theirs = (
+            (each.record.deck_key, each.run.record.seed, each.run.record.play_version)
+            for each in (self, other)
+        )
+        return ours == theirs
+
+
+def open_run(where: Where) -> StoredRun:
+    """Read `run.json`, and see how far the files go."""
+    location = where if isinstance(where, Location) else Location(where)
+    record = read_run(location)
+    files: dict[tuple[int, int], list[Stretch]] = defaultdict(list)
+    for file in stretches(location):
+        held = files[file.variant, file.pairing]
+        # A listing made while the run writes may miss a file. What lies past a gap waits for the next.
+        if file.first == (held[-1].end if held else 0):
+            held.append(file)
+    pairings: list[list[StoredPairing]] = []
+    games = planned = 0
+    for number, variant in enumerate(record.variants):
+        pairings.append([])
+        for place, pairing in enumerate(variant.pairings):
+            deals = 0
+            if held := files[number, place]:
+                lineups = {lineup: variant.lineups[lineup] for lineup in sorted(pairing.lineups)}
+                pairings[-1].append(StoredPairing(location, tuple(pairing.strategies), lineups, held))
+                deals = held[-1].end
+            games += deals * len(pairing.lineups)
+            planned += max(deals, pairing.deals) * len(pairing.lineups)
+    return StoredRun(location, record, pairings, games, planned)
+
+
+def variants_of(runs: Iterable[StoredRun]) -> list[StoredVariant]:
+    """The variants of some runs, each under a name of its own."""
+    found = [(run, *each) for run in runs for each in zip(run.record.variants, run.pairings, strict=True)]
+    uses = Counter(record.name for _, record, _ in found)
+    return [
+        StoredVariant(record.name + f" ({run.location})" * (uses[record.name] > 1), run, record, pairings)
+        for run, record, pairings in found
+    ]
+
+
+def find_variant(name: str, variants: Sequence[StoredVariant]) -> StoredVariant:
+    """The variant of that name, in any letter case if that leaves no doubt."""
+    for spelling in (str, str.casefold):
+        matches = [variant for variant in variants if spelling(variant.name) == spelling(name)]
+        if len(matches) == 1:
+            return matches[0]
+    mend = did_you_mean(name, [variant.name for variant in variants], f"It has {listed(variants)}.")
+    raise TrionfiError(f"error: the run has no variant `{name}`\n    {mend}")
+
+
+def listed(variants: Sequence[StoredVariant], most: int = 8) -> str:
+    names = ", ".join(variant.name for variant in variants[:most])
+    return names + f" and {len(variants) - most} more" * (len(variants) > most)

@@ -1,0 +1,158 @@
+"""The summary of some runs: every figure with its 95% interval, also as JSON and CSV."""
+
+import csv
+import io
+import json
+import math
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from trionfi.grammar.text import printable
+from trionfi.runner.analysis import words
+from trionfi.runner.analysis.baselines import choose_baselines
+from trionfi.runner.analysis.estimates import estimate
+from trionfi.runner.analysis.figures import Figure, Measure
+from trionfi.runner.analysis.findings import findings
+from trionfi.runner.analysis.intervals import Estimate
+from trionfi.runner.analysis.results import VariantResults
+from trionfi.runner.analysis.stored import StoredRun, Where, find_variant, open_run, variants_of
+from trionfi.runner.location import Location
+
+_Row = dict[str, Any]
+_CSV_COLUMNS = [
+    "variant",
+    "baseline",
+    *Figure._fields,
+    "value",
+    "low",
+    "high",
+    "deals",
+    "found",
+    "paired",
+    "partial",
+]
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What some runs show. Variants that share a baseline follow it."""
+
+    runs: list[StoredRun]
+    variants: list[VariantResults]
+    ratings: dict[str, Estimate]  # over all variants, best first
+
+    @property
+    def partial(self) -> bool:
+        return any(run.partial for run in self.runs)
+
+    @property
+    def cautions(self) -> list[str]:
+        return list(dict.fromkeys(note for run in self.runs for note in words.cautions(run)))
+
+    @cached_property
+    def findings(self) -> list[str]:
+        return findings(self.variants)
+
+    def as_dict(self) -> dict[str, Any]:
+        """The summary as plain data, laid out as docs/statistics.md describes."""
+        return {
+            "partial": self.partial,
+            "runs": [_run_data(run) for run in self.runs],
+            "findings": self.findings,
+            "ratings": list(self._overall_rows()),
+            "variants": [_variant_data(variant) for variant in self.variants],
+        }
+
+    def as_json(self) -> str:
+        return json.dumps(self.as_dict(), indent=1, allow_nan=False)
+
+    def as_csv(self) -> str:
+        """One row a figure, and one for each change from a baseline."""
+        rows = list(self._overall_rows())
+        for variant in self.variants:
+            rows += [{"variant": variant.name, **row} for row in _figure_rows(variant)]
+            if variant.baseline is not None:
+                names = {"variant": variant.name, "baseline": variant.baseline.name}
+                rows += [{**names, **row, "paired": variant.is_paired} for row in _change_rows(variant)]
+        text = io.StringIO()
+        writer = csv.DictWriter(text, _CSV_COLUMNS, extrasaction="ignore", lineterminator="\n")
+        writer.writeheader()
+        partial = {"partial": self.partial}
+        writer.writerows({name: _csv_cell(cell) for name, cell in (row | partial).items()} for row in rows)
+        return text.getvalue()
+
+    def _overall_rows(self) -> Iterator[_Row]:
+        return (_row(Figure(Measure.RATING, name), rating) for name, rating in self.ratings.items())
+
+
+def summarise(locations: Where | Iterable[Where], baseline: str | None = None) -> Summary:
+    """Summarise one run or several, finished or not.
+
+    With `baseline`, every variant is compared with the one of that name. Otherwise each is compared
+    with the first of its sweep, deck or game.
+    """
+    given = [locations] if isinstance(locations, Location | str | os.PathLike) else locations
+    runs = list({run.location.root: run for run in map(open_run, given)}.values())
+    variants = variants_of(runs)
+    fixed = None if baseline is None else find_variant(baseline, variants)
+    return Summary(runs, *estimate(choose_baselines(variants, fixed)))
+
+
+def _run_data(run: StoredRun) -> _Row:
+    return {
+        "location": str(run.location),
+        "seed": run.record.seed,
+        "games": run.games,
+        "planned_games": run.planned_games,
+        "precision": run.record.precision,
+        "failures": run.record.failures,
+        "commands": run.record.commands,
+    }
+
+
+def _variant_data(variant: VariantResults) -> _Row:
+    stored = variant.stored
+    return {
+        "name": variant.name,
+        "title": stored.record.title,
+        "run": str(stored.run.location),
+        "varied": stored.record.varied,
+        "strategies": stored.strategies,
+        "deals": stored.deals,
+        "games": stored.games,
+        "figures": list(_figure_rows(variant)),
+        "baseline": variant.baseline.name if variant.baseline else None,
+        "paired": variant.is_paired if variant.baseline else None,
+        "changes": list(_change_rows(variant)),
+    }
+
+
+def _figure_rows(variant: VariantResults) -> Iterator[_Row]:
+    for figure, found in variant.figures.items():
+        yield _row(figure, found) | {"found": figure in variant.found_edges}
+
+
+def _change_rows(variant: VariantResults) -> Iterator[_Row]:
+    for figure, change in variant.changes.items():
+        yield _row(figure, change) | {
+            "found": figure in variant.found_changes,
+            "text": words.change(variant, figure),
+        }
+
+
+def _row(figure: Figure, found: Estimate) -> _Row:
+    ends = {"value": found.value, "low": found.low, "high": found.high}
+    finite = {name: end if math.isfinite(end) else None for name, end in ends.items()}
+    return figure._asdict() | {"measure": figure.measure.value} | finite | {"deals": found.deals}
+
+
+def _csv_cell(cell: object) -> object:
+    """A spreadsheet takes text that starts like a formula for one, unless an apostrophe leads."""
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, str):
+        return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + printable(cell)
+    return cell

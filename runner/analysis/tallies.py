@@ -1,0 +1,95 @@
+"""One pass over the games, a window of deals at a time, so that memory does not grow with the run."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, pairwise
+
+from trionfi.runner.analysis.baselines import Baselines
+from trionfi.runner.analysis.figures import Figure, Measure, series_of
+from trionfi.runner.analysis.intervals import Moments, Series, Tally
+from trionfi.runner.analysis.ratings import League, Pair
+from trionfi.runner.analysis.stored import StoredVariant
+
+_ROWS_AT_ONCE = 1 << 20  # of one pairing
+_DEALS_AT_ONCE = 1 << 19  # of all a variant's pairings together
+
+
+class VariantTallies:
+    """The sums that one variant's figures are made from."""
+
+    def __init__(self, variant: StoredVariant) -> None:
+        self.figures: dict[Figure, Tally] = defaultdict(Tally)
+        self.with_baseline: dict[Figure, Moments] = defaultdict(lambda: Moments(4))
+        self.league = League(list(combinations(sorted(variant.strategies), 2)))
+
+
+def count(baselines: Baselines) -> tuple[dict[StoredVariant, VariantTallies], League]:
+    """The tallies of each variant, and the league of all their games together."""
+    tallies = {variant: VariantTallies(variant) for variant in baselines}
+    strategies = sorted({name for variant in baselines for name in variant.strategies})
+    overall = League(list(combinations(strategies, 2)))
+    for first, end in _windows(list(baselines)):
+        overall.add(_count_window(baselines, tallies, first, end))
+    return tallies, overall
+
+
+def is_compared(figure: Figure, variant: StoredVariant, baseline: StoredVariant) -> bool:
+    """Whether a figure is one of the few worth comparing, and means the same in both variants."""
+    if figure.opponent is not None or figure.measure in (Measure.SEAT_LEAD, Measure.DEAL_SHARE):
+        return False
+    if figure.role not in (None, "taker"):
+        return False
+    if figure.seat is not None and (figure.strategy or variant.record.teams != baseline.record.teams):
+        return False
+    if figure.strategy and not variant.is_solitaire and len(variant.strategies) == 1:
+        return False
+    ours, theirs = (
+        {frozenset(each.strategies) for each in figure.draws_on(one)} for one in (variant, baseline)
+    )
+    return ours == theirs
+
+
+def _count_window(
+    baselines: Baselines, tallies: Mapping[StoredVariant, VariantTallies], first: int, end: int
+) -> dict[Pair, Series]:
+    """Add some deals to the tallies. Returns the strategies' meetings in all variants."""
+    everywhere: dict[Pair, Series] = {}
+    held: dict[StoredVariant, dict[Figure, Series]] = {}  # a variant, its baseline, that one's baseline…
+    for variant, baseline in baselines.items():
+        while held and next(reversed(held)) is not baseline:
+            held.popitem()
+        held[variant] = series_of(variant, first, end)
+        for pair, (total, games) in _add(tallies[variant], held[variant]).items():
+            # Every variant has the same say, however many deals it got.
+            deals = min(each.deals for each in Figure(Measure.AHEAD, *pair).draws_on(variant))
+            everywhere[pair] = Series(total / deals, games / deals).plus(everywhere.get(pair))
+        if baseline is not None and variant.shares_deals_with(baseline):
+            for figure in held[variant].keys() & held[baseline].keys():
+                if is_compared(figure, variant, baseline):
+                    both = [*held[variant][figure], *held[baseline][figure]]
+                    tallies[variant].with_baseline[figure].add(end - first, both)
+    return everywhere
+
+
+def _add(tallies: VariantTallies, all_series: Mapping[Figure, Series]) -> dict[Pair, Series]:
+    meetings = {}
+    for figure, series in all_series.items():
+        tallies.figures[figure].add(series)
+        if figure.measure is Measure.AHEAD:
+            meetings[str(figure.strategy), str(figure.opponent)] = series
+    tallies.league.add(meetings)
+    return meetings
+
+
+def _windows(variants: Sequence[StoredVariant]) -> Iterator[tuple[int, int]]:
+    """Stretches of deals small enough to hold, cut wherever a pairing ends."""
+    ends = {pairing.deals for variant in variants for pairing in variant.pairings}
+    for start, stop in pairwise([0, *sorted(ends)]):
+        size = min(
+            min(_ROWS_AT_ONCE // pairing.rows_per_deal, _DEALS_AT_ONCE // len(variant.pairings))
+            for variant in variants
+            for pairing in variant.pairings
+            if pairing.deals >= stop
+        )
+        size = max(2, size // 2 * 2)  # `DEAL_SHARE` takes the deals in twos
+        yield from pairwise([*range(start, stop, size), stop])

@@ -1,0 +1,122 @@
+"""Summaries as plain text for the terminal."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len
+
+from trionfi.grammar.text import printable
+from trionfi.runner.analysis import sheets, words
+from trionfi.runner.analysis.figures import Measure
+from trionfi.runner.analysis.findings import headlines
+from trionfi.runner.analysis.results import VariantResults
+from trionfi.runner.analysis.sheets import Sheet
+from trionfi.runner.analysis.summary import Summary
+
+_CLOSING_VARIANTS = 30
+_CLOSING_FINDINGS = 5
+_FULL_FINDINGS = 20
+
+
+def closing_table(summary: Summary) -> str:
+    """What a run ends with: the variants side by side, and the chief findings."""
+    shown = summary.variants[:_CLOSING_VARIANTS]
+    table = layout(sheets.overview(shown))
+    if left_out := len(summary.variants) - len(shown):
+        table.append(f"… and {words.counted(left_out, 'more variant')}, which `trionfi summary` shows.")
+    return _join(
+        summary.cautions,
+        [*table, "", *sheets.overview_key(shown)],
+        _ratings(summary),
+        _findings(summary, _CLOSING_FINDINGS),
+    )
+
+
+def full_summary(summary: Summary) -> str:
+    """Every table, for each variant and over all of them."""
+    return _join(
+        summary.cautions,
+        *(block for variant in summary.variants for block in _variant(variant)),
+        _heading("All variants") if len(summary.variants) > 1 else [],
+        layout(sheets.overview(summary.variants)) if len(summary.variants) > 1 else [],
+        _ratings(summary) if len(summary.variants) > 1 else [],
+        layout(sheets.design(summary.variants)),
+        sheets.overview_key(summary.variants),
+        _findings(summary, _FULL_FINDINGS),
+    )
+
+
+def comparison(variant: VariantResults, rule_changes: Sequence[str], cautions: Sequence[str]) -> str:
+    """A variant against its baseline: the rules that differ, and each difference that they make."""
+    assert variant.baseline is not None
+    deals = words.counted(min(variant.stored.deals, variant.baseline.stored.deals), "deal")
+    changes = sorted(variant.changes, key=lambda figure: figure not in variant.found_changes)
+    return _join(
+        cautions,
+        [f"What {variant.name} changes in {variant.baseline.name}:", *_indented(rule_changes or ["nothing"])],
+        layout(sheets.overview([variant.baseline, variant])),
+        [
+            f"With {variant.name}, over {deals} ({words.pairing(variant)}):",
+            *_indented([words.change(variant, figure) for figure in changes] or ["nothing can be compared"]),
+        ],
+        sheets.overview_key([variant]),
+    )
+
+
+def layout(sheet: Sheet) -> list[str]:
+    """A table's lines, with its figures lined up on their ±."""
+    columns = []
+    for at, column in enumerate(zip(sheet.head, *sheet.rows, strict=True)):
+        head, *cells = (printable(cell).replace("\n", "\\n").replace("\t", " ") for cell in column)
+        is_label = at < sheet.labels
+        cells = cells if is_label else _line_up(cells)
+        width = max(map(cell_len, [head, *cells]))
+        columns.append([_pad(cell, width, left=not is_label) for cell in (head, "─" * width, *cells)])
+    return ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+
+
+def _line_up(cells: Sequence[str]) -> list[str]:
+    tails = [cell_len(cell) - cell_len(cell.partition(" ")[0]) for cell in cells]
+    longest = max(tails, default=0)
+    return [cell + " " * (longest - tail) for cell, tail in zip(cells, tails, strict=True)]
+
+
+def _pad(cell: str, width: int, left: bool) -> str:
+    space = " " * (width - cell_len(cell))
+    return space + cell if left else cell + space
+
+
+def _variant(variant: VariantResults) -> list[list[str]]:
+    stored = variant.stored
+    heading = _heading(f"{variant.name}: {words.counted(stored.games, 'game')}")
+    if not variant.figures:
+        return [heading]
+    blocks = [heading, layout(sheets.by_seat(variant))]
+    if variant.ratings:
+        blocks.append(layout(sheets.crosstable(variant)))
+        if not variant.score_is_win:
+            blocks.append(layout(sheets.crosstable(variant, Measure.MARGIN)))
+    return blocks
+
+
+def _heading(text: str) -> list[str]:
+    return [text, "═" * cell_len(printable(text))]
+
+
+def _ratings(summary: Summary) -> list[str]:
+    return layout(sheets.ratings(summary.ratings)) if summary.ratings else []
+
+
+def _findings(summary: Summary, most: int) -> list[str]:
+    lines = summary.findings[:most]
+    if left_out := len(summary.findings) - len(lines):
+        lines.append(f"… and {words.counted(left_out, 'more finding')}.")
+    lines += headlines(summary.variants, summary.ratings)
+    return ["Findings", *_indented(lines)] if lines else []
+
+
+def _indented(lines: Iterable[str]) -> list[str]:
+    return [f"  {line}" for line in lines]
+
+
+def _join(*blocks: Sequence[str]) -> str:
+    return printable("\n\n".join("\n".join(block) for block in blocks if block))

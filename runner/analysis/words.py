@@ -1,0 +1,137 @@
+"""Figures in a card player's words, with no more digits than their intervals bear."""
+
+import math
+
+from trionfi.runner.analysis.figures import Figure, Measure
+from trionfi.runner.analysis.intervals import Estimate
+from trionfi.runner.analysis.results import VariantResults
+from trionfi.runner.analysis.stored import StoredRun, StoredVariant
+
+#: The measures of a game's design, in the order shown.
+DESIGN = {
+    Measure.SEAT_GAP: "Seat gap %",
+    Measure.SKILL_GAIN: "Skill gain %",
+    Measure.DEAL_SHARE: "Deal decides %",
+    Measure.CHOICES: "Real choices",
+    Measure.LENGTH: "Length",
+    Measure.DRAWS: "Draws %",
+    Measure.VOID: "Void %",
+    Measure.CAPPED: "Capped %",
+}
+
+# For each measure that is compared: what it is, its unit, and the sentence for a rise and a fall.
+_POINTS = " percentage points"
+_CHANGES = {
+    Measure.WINS: ("how often {who} wins", _POINTS, "{who} wins {size} {way} often", "more", "less"),
+    Measure.SCORE: ("the score of {who}", " points", "{who} scores {size} {way}", "more", "less"),
+    Measure.DRAWS: ("draws", _POINTS, "draws are {size} {way} frequent", "more", "less"),
+    Measure.VOID: ("void games", _POINTS, "void games are {size} {way} frequent", "more", "less"),
+    Measure.CAPPED: ("capped games", _POINTS, "games reach their cap {size} {way} often", "more", "less"),
+    Measure.CHOICES: ("real choices per game", "", "a game has {size} {way} real choices", "more", "fewer"),
+    Measure.LENGTH: ("a game's length", " plays", "a game is {size} {way}", "longer", "shorter"),
+}
+
+
+def interval(estimate: Estimate, measure: Measure, signed: bool = False) -> str:
+    """`6.25 ± 0.15`, or `0.0 (0.0 to 3.7)` where the interval is lopsided. Fractions become percentages."""
+    scale = 100 if measure.is_fraction else 1
+    value, low, high = estimate.value * scale, estimate.low * scale, estimate.high * scale
+    if math.isinf(high):
+        return f"over {_fixed(low, 0, signed)}"
+    if math.isinf(low):
+        return f"under {_fixed(high, 0, signed)}"
+    half = max(high - value, value - low)
+    places = _places(half)
+    shown = (
+        _fixed(value, 0, signed and value != 0)
+        if value == round(value) and places > 2
+        else _fixed(value, places, signed)
+    )
+    if min(high - value, value - low) > 0.8 * half:
+        return f"{shown} ± {_fixed((high - low) / 2, places)}"
+    return f"{shown} ({_fixed(low, places)} to {_fixed(high, places)})"
+
+
+def _places(error: float) -> int:
+    """Decimals that show one digit of the error, or two if the first is 1 or 2."""
+    return max(0, -math.floor(math.log10(error / 3))) if error > 0 else 0
+
+
+def _fixed(value: float, places: int, signed: bool = False) -> str:
+    return f"{value:{'+' * signed}z,.{places}f}"
+
+
+def who(figure: Figure, variant: StoredVariant) -> str:
+    """Whose figure it is: `greedy`, `the dealer's team`, `seat 2`."""
+    if figure.role is not None:
+        return f"the {figure.role}"
+    if figure.seat is None:
+        return figure.strategy or ""
+    dealer = "the first dealer" if variant.record.several_hands else "the dealer"
+    if len(variant.sides) == variant.record.players:
+        return f"seat {figure.seat}" if figure.seat else dealer
+    if figure.seat == 0:
+        return f"{dealer}'s team"
+    return "the other team" if len(variant.sides) == 2 else f"seat {figure.seat}'s team"
+
+
+def change(variant: VariantResults, figure: Figure) -> str:
+    """How a figure differs from the baseline's, as a clause."""
+    subject, unit, sentence, rise, fall = _CHANGES[figure.measure]
+    found = variant.changes[figure]
+    player = who(figure, variant.stored)
+    if figure in variant.found_changes:
+        size = interval(_unsigned(found), figure.measure) + unit
+        return sentence.format(who=player, size=size, way=rise if found.value > 0 else fall)
+    bound = max(-found.low, found.high) * (100 if figure.measure.is_fraction else 1)
+    places = _places(bound)
+    rounded_up = _fixed(math.ceil(bound * 10**places) / 10**places, places)
+    return f"{subject.format(who=player)}: no difference found, and any is smaller than {rounded_up}{unit}"
+
+
+def edge(variant: VariantResults, figure: Figure) -> str:
+    """A strategy's or a seat's edge over another, as a clause."""
+    found = variant.figures[figure]
+    size = interval(_unsigned(found), figure.measure)
+    if figure.measure is Measure.SEAT_LEAD:
+        seats = [who(figure._replace(seat=seat), variant.stored) for seat in (figure.seat, figure.other_seat)]
+        better, worse = seats if found.value > 0 else reversed(seats)
+        return f"{better} wins {size}{_POINTS} more often than {worse}"
+    if figure.measure is Measure.MARGIN:
+        return f"{figure.strategy} scores {size} points better than {figure.opponent}"
+    return f"{figure.strategy} finishes ahead of {figure.opponent} {size}% of the time, counting ties as half"
+
+
+def _unsigned(found: Estimate) -> Estimate:
+    return found if found.value >= 0 else Estimate(-found.value, -found.high, -found.low, found.deals)
+
+
+def pairing(variant: VariantResults) -> str:
+    """Whether a variant and its baseline saw the same deals, and if not, why."""
+    assert variant.baseline is not None
+    if variant.is_paired:
+        return "on the same deals"
+    if variant.stored.record.deck_key != variant.baseline.stored.record.deck_key:
+        return "unpaired, as their decks differ"
+    return "unpaired, as their runs dealt differently"
+
+
+def cautions(run: StoredRun) -> list[str]:
+    """What a reader must know before trusting a run's figures."""
+    notes = []
+    if run.partial:
+        notes.append(
+            f"Partial results: {run.location} holds {run.games:,} of {run.planned_games:,} games. "
+            "It is still running, or was cut short."
+        )
+    if failed := len(run.record.failures):
+        notes.append(
+            f"{counted(failed, 'pairing')} failed, and run.json says why. Unplayed games do not count."
+        )
+    if run.record.precision is not None:
+        notes.append("The run could stop early (--precision), so its intervals are widened to stay valid.")
+    return notes
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
