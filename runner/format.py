@@ -6,8 +6,8 @@ meet, with the lineups that give each of them each seat equally often. All of a 
 play the same deals.
 
 A file holds one stretch of deals of one pairing, sorted by deal, lineup and seat, and its name says
-which (`Stretch`). At every moment a pairing's files hold exactly the deals from 0 up to some
-number. Different pairings may have got to different numbers.
+which (`Stretch`). A row group holds whole deals. At every moment a pairing's files hold exactly the
+deals from 0 up to some number. Different pairings may have got to different numbers.
 
 `run.json` is written when a command starts playing and when it ends, so `Run.partial` is true of a
 run that is going on, was cut short or had a failure. `Run.commands` repeat the run.
@@ -29,6 +29,7 @@ RUN_FILE = "run.json"
 
 ColumnType = Literal["int32", "int64", "float64", "bool", "string"]  # as pyarrow.type_for_alias reads them
 Columns = dict[str, ColumnType]
+Key = tuple[int, int]  # a variant's place in a run, and a pairing's place in that variant
 
 _GAME: Columns = {"variant": "string", "deal": "int64", "lineup": "int32"}
 
@@ -113,6 +114,7 @@ class Variant:
     several_hands: bool
     deck_key: str  # equal where two variants see the same shuffles
     lines: list[str]  # the named score lines, as written
+    phases: list[str] = field(default_factory=list)
     lineups: list[list[str]] = field(default_factory=list)
     pairings: list[Pairing] = field(default_factory=list)
 
@@ -150,6 +152,14 @@ class Run:
     def failures(self) -> list[str]:
         return [each.failure for variant in self.variants for each in variant.pairings if each.failure]
 
+    def pairing(self, key: Key) -> Pairing:
+        return self.variants[key[0]].pairings[key[1]]
+
+    def tables(self, variant: int) -> list[str]:
+        """The tables in which a variant has rows, `games` last."""
+        hands = ["hands"] if self.variants[variant].several_hands else []
+        return [*hands, *(["dealt", "moves"] if self.record_moves else []), "games"]
+
     def columns(self, table: str) -> Columns:
         """The columns that every file of `table` has."""
         values: dict[str, list[str]] = {}
@@ -174,6 +184,10 @@ class Stretch:
     pairing: int  # place in `Variant.pairings`
     first: int
     end: int
+
+    @property
+    def key(self) -> Key:
+        return self.variant, self.pairing
 
     def __len__(self) -> int:
         return self.end - self.first

@@ -6,10 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 from trionfi.grammar.problems import TrionfiError
+
+
+class File(NamedTuple):
+    size: int
+    changed: float  # seconds, by the clock of whatever holds the file
 
 
 class Location:
@@ -62,12 +67,12 @@ class Location:
             return Path(self.path(name)).is_file()
         return bool(self.filesystem.get_file_info(self.path(name)).is_file)
 
-    def files(self, folder: str) -> dict[str, float]:
-        """The files directly in `folder`, sorted by name, each with the time of its last change."""
+    def files(self, folder: str) -> dict[str, File]:
+        """The files directly in `folder`, sorted by name."""
         from pyarrow import fs
 
         found = self.filesystem.get_file_info(fs.FileSelector(self.path(folder), allow_not_found=True))
-        return dict(sorted((info.base_name, info.mtime_ns / 1e9) for info in found if info.is_file))
+        return dict(sorted((it.base_name, File(it.size, it.mtime_ns / 1e9)) for it in found if it.is_file))
 
     def open(self, name: str) -> Any:
         return self.filesystem.open_input_file(self.path(name))

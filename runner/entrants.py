@@ -1,0 +1,149 @@
+"""A plan's variants and strategies, loaded and checked before any game is played."""
+
+import fnmatch
+import glob
+import itertools
+import logging
+import math
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from trionfi.engine.rules.load import Rules, load_rules, shipped_variants
+from trionfi.engine.rules.overrides import split_settings
+from trionfi.grammar.problems import Problem, RulesError, TrionfiError, mistake
+from trionfi.grammar.text import fold, printable
+from trionfi.runner.format import Variant
+from trionfi.runner.plan import Plan, Sweep
+from trionfi.runner.plugins import PackedStrategy, pack
+from trionfi.runner.seatings import pairings
+from trionfi.runner.values import check_sweep
+
+MOST_PAIRINGS = 100_000
+_ENOUGH_PROBLEMS = 10
+
+_log = logging.getLogger("trionfi")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One variant of a plan."""
+
+    spec: str  # with `settings`, what names it on a command line
+    settings: Mapping[str, str]
+    variant: Variant
+
+
+@dataclass(frozen=True)
+class Entrants:
+    """All that a plan names, fit to play."""
+
+    plan: Plan
+    entries: dict[str, Entry]  # by the variant's name
+    strategies: dict[str, PackedStrategy]
+
+    @property
+    def has_plugins(self) -> bool:
+        return any(packed.file for packed in self.strategies.values())
+
+
+def gather(plan: Plan) -> Entrants:
+    """Load everything, and try every strategy on every variant."""
+    loaded = list(_load_variants(plan))
+    count = 0
+    for _, rules in loaded:
+        count += len(pairings(plan, rules.teams))
+        if count > MOST_PAIRINGS:
+            raise mistake(None, f"this makes more than the limit of {MOST_PAIRINGS:,} pairings")
+    for warning in dict.fromkeys(warning for _, rules in loaded for warning in rules.warnings):
+        _log.warning("%s", printable(str(warning)))
+
+    strategies = {}
+    for spec in dict.fromkeys(plan.strategies):
+        player, strategies[spec] = pack(spec, plan.folder)
+        for _, rules in loaded:
+            player.prepare(rules)
+    return Entrants(plan, {entry.variant.name: entry for entry, _ in loaded}, strategies)
+
+
+def _load_variants(plan: Plan) -> Iterator[tuple[Entry, Rules]]:
+    texts: dict[str, str] = {}
+    problems: dict[Problem, None] = {}
+    for spec, varied in _combinations(plan):
+        settings = {**plan.settings, **varied}
+        try:
+            rules = load_rules(spec, settings, folder=plan.folder)
+        except RulesError as error:
+            problems |= dict.fromkeys(error.problems)
+            if len(problems) >= _ENOUGH_PROBLEMS:
+                break
+            continue
+        variant = _describe(rules, rules.name, varied)
+        if texts.get(variant.name, rules.text) != rules.text:
+            variant = _describe(rules, spec, varied)  # two files of one name are told apart by their paths
+        if variant.name not in texts:
+            texts[variant.name] = rules.text
+            yield Entry(spec, settings, variant), rules
+        elif texts[variant.name] != rules.text:
+            raise mistake(None, f"two different variants are named `{variant.name}`", "Rename one file.")
+    if problems:
+        raise RulesError(list(problems))
+
+
+def _combinations(plan: Plan) -> list[tuple[str, dict[str, str]]]:
+    """Each variant that the plan names, with each point of its grid."""
+    combinations: list[tuple[str, dict[str, str]]] = []
+    if any(not sweep.variants for sweep in plan.sweeps):
+        raise mistake(None, "a sweep names no variants")
+    for sweep in (Sweep(plan.variants), *plan.sweeps):
+        names = [fold(name) for name in (*plan.settings, *plan.vary, *sweep.vary)]
+        grid = {**plan.vary, **sweep.vary}
+        for name, values in grid.items():
+            if names.count(fold(name)) > 1:
+                raise mistake(None, f"`{name}` is set or varied twice")
+            if not values:
+                raise mistake(None, f"`{name}` is varied over no values")
+        specs = [spec for pattern in sweep.variants for spec in _expand(pattern, plan.folder or Path())]
+        check_sweep(len(combinations) + len(specs) * math.prod(map(len, grid.values())))
+        for spec, *point in itertools.product(specs, *grid.values()):
+            combinations.append((spec, dict(zip(grid, point, strict=True))))
+    if not combinations:
+        raise mistake(None, "the plan names no variants", "`trionfi list` shows the shipped ones.")
+    return combinations
+
+
+def _expand(spec: str, folder: Path) -> list[str]:
+    """The shipped variants and the files that a glob matches."""
+    pattern, _ = split_settings(spec)
+    if not re.search(r"[*?]", pattern) or (folder / pattern).exists():
+        return [spec]
+    files = glob.glob(str(Path(pattern).expanduser()), root_dir=folder, recursive=True)  # noqa: PTH207
+    found = fnmatch.filter(shipped_variants(), pattern.lower())
+    found += sorted(file for file in files if file.lower().endswith(".rules"))
+    if not found:
+        raise TrionfiError(f"error: no shipped variant and no .rules file matches `{pattern}`")
+    return [name + spec.removeprefix(pattern) for name in found]
+
+
+def _describe(rules: Rules, name: str, varied: Mapping[str, str]) -> Variant:
+    base, written = split_settings(name)
+    assignments = (part.partition("=") for part in re.split(r",(?=[^,=()<>!]+=)", written) if part)
+    inline = {setting.strip(): value.strip() for setting, _, value in assignments}
+    values = {**inline, **varied}
+    suffix = ",".join(f"{setting}={value}" for setting, value in values.items())
+    return Variant(
+        name=f"{base}:{suffix}" if values else base,
+        base=base,
+        title=rules.title,
+        rules=rules.text,
+        varied=values,
+        players=rules.players,
+        teams=list(rules.teams),
+        sides_by_bidding=rules.sides_by_bidding,
+        lowest_is_best=rules.lowest_is_best,
+        several_hands=rules.several_hands,
+        deck_key=rules.deck_key,
+        lines=list(rules.line_names),
+        phases=list(rules.phases),
+    )

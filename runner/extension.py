@@ -1,0 +1,98 @@
+"""Adding a plan to a run, or refusing to where their results must not be mixed."""
+
+import copy
+from importlib import metadata
+
+from trionfi.engine.rules.differences import differences
+from trionfi.engine.rules.load import rules_from_text
+from trionfi.grammar.problems import TrionfiError
+from trionfi.runner.entrants import Entrants
+from trionfi.runner.format import Key, Pairing, Run, Variant
+from trionfi.runner.seatings import lineups, pairings
+
+_LIBRARIES = ("trionfi", "numba", "numpy", "pyarrow", "ray")
+_MOST_SHOWN = 10
+
+
+def extend(earlier: Run | None, entrants: Entrants, where: str) -> tuple[Run, list[Key]]:
+    """The run with the plan in it, and the plan's pairings. What has no results yet may change freely."""
+    from trionfi.engine.batch import PLAY_VERSION
+
+    plan = entrants.plan
+    run = Run(PLAY_VERSION, plan.seed, plan.record_moves)
+    if earlier and any(map(_has_results, earlier.variants)):
+        _refuse_conflicts(earlier, run, entrants, where)
+        run = copy.deepcopy(earlier)
+    run.plan = plan.as_data()
+    run.precision = plan.precision or run.precision
+    run.versions = {name: metadata.version(name) for name in _LIBRARIES}
+    run.strategies |= {spec: packed.source_hash for spec, packed in entrants.strategies.items()}
+
+    keys = []
+    places = {variant.name: place for place, variant in enumerate(run.variants)}
+    for name, entry in entrants.entries.items():
+        place = places.get(name, len(run.variants))
+        if name not in places or not _has_results(run.variants[place]):
+            run.variants[place : place + 1] = [copy.deepcopy(entry.variant)]
+        variant = run.variants[place]
+        known = {frozenset(pairing.strategies): index for index, pairing in enumerate(variant.pairings)}
+        for strategies in pairings(plan, variant.teams):
+            index = known.get(frozenset(strategies), len(variant.pairings))
+            if index == len(variant.pairings):
+                _seat(variant, strategies)
+            pairing = variant.pairings[index]
+            pairing.deals, pairing.failure = max(plan.most_deals, pairing.played), None
+            keys.append((place, index))
+    return run, keys
+
+
+def _seat(variant: Variant, strategies: list[str]) -> None:
+    first = len(variant.lineups)
+    variant.lineups += lineups(strategies, variant.teams)
+    variant.pairings.append(Pairing(strategies, list(range(first, len(variant.lineups)))))
+
+
+def _has_results(variant: Variant) -> bool:
+    return any(pairing.played for pairing in variant.pairings)
+
+
+def _refuse_conflicts(earlier: Run, asked: Run, entrants: Entrants, where: str) -> None:
+    conflicts = []
+    if earlier.play_version != asked.play_version:
+        conflicts.append(
+            f"trionfi {earlier.versions.get('trionfi')} played them, and this one gives other games "
+            f"for a seed (play version {earlier.play_version} then, {asked.play_version} now)"
+        )
+    if earlier.seed != asked.seed:
+        conflicts.append(f"the seed was {earlier.seed}, and is now {asked.seed}")
+    if earlier.record_moves != asked.record_moves:
+        conflicts.append(f"they were played {'with' if earlier.record_moves else 'without'} --record moves")
+    played = {
+        spec for v in earlier.variants for each in v.pairings if each.played for spec in each.strategies
+    }
+    for spec, packed in entrants.strategies.items():
+        if spec in played and earlier.strategies[spec] != packed.source_hash:
+            conflicts.append(f"the source of the strategy {spec} has been edited")
+    for variant in filter(_has_results, earlier.variants):
+        entry = entrants.entries.get(variant.name)
+        if entry and entry.variant.rules != variant.rules and len(conflicts) < _MOST_SHOWN:
+            conflicts += _edits(variant, entry.variant)
+    if conflicts:
+        listed = "".join(f"\n    - {conflict}" for conflict in conflicts[:_MOST_SHOWN])
+        raise TrionfiError(
+            f"error: {where} holds results that this run cannot be mixed with:{listed}\n"
+            "    Give another --out, or undo the difference. No result was changed."
+        )
+
+
+def _edits(before: Variant, after: Variant) -> list[str]:
+    found = differences(rules_from_text(before.rules, before.name), rules_from_text(after.rules, after.name))
+    return [
+        f"the rules of {before.name} differ: `{each.name}`{f' in [{each.section}]' if each.section else ''} "
+        f"was {_quoted(each.before)}, and is now {_quoted(each.after)}"
+        for each in found
+    ]
+
+
+def _quoted(value: str | None) -> str:
+    return "absent" if value is None else f"`{value}`"
