@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from trionfi.commands.run import run
 from trionfi.commands.summary import summary
 from trionfi.grammar.problems import TrionfiError
 from trionfi.grammar.text import printable
@@ -16,6 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
+app.command()(run)
 app.command()(summary)
 
 

@@ -41,6 +41,7 @@ class Rate:
         half = math.sqrt(pull * (self.deals * self.variance + pull / 4)) / (self.deals + pull)
         return centre - half, centre + half
 
-    def is_within(self, precision: float) -> bool:
+    def margin(self) -> float:
+        """Half the interval's width."""
         low, high = self.interval()
-        return (high - low) / 2 <= precision
+        return (high - low) / 2

@@ -1,0 +1,27 @@
+"""Places where shards are played: this process, a child process, or Ray."""
+
+from typing import Protocol
+
+from trionfi.runner.shards import Lost, Report, Shard
+
+
+class Backend(Protocol):
+    """Some workers."""
+
+    @property
+    def workers(self) -> int:
+        """How many there are, or soon will be."""
+
+    @property
+    def idle(self) -> int:
+        """How many could start a shard now."""
+
+    @property
+    def shares_disk(self) -> bool:
+        """Whether they see the driver's files."""
+
+    def start(self, shard: Shard) -> None:
+        """Hand a shard to an idle worker."""
+
+    def collect(self) -> list[tuple[Shard, Report | Lost]]:
+        """Wait a while, and return the shards that have ended."""

@@ -1,0 +1,154 @@
+"""Workers as Ray actors, one for each CPU, replaced when they die."""
+
+import logging
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from trionfi.grammar.problems import TrionfiError
+from trionfi.runner.backends import ray_session
+from trionfi.runner.backends.release import release
+from trionfi.runner.shards import Lost, Report, Shard
+
+_POLL_SECONDS = 0.25
+_RECOUNT_SECONDS = 2  # nodes come and go
+_PATIENCE_SECONDS = 60
+_FAILED_STARTS = 3  # in a row, for each worker, before the run gives up
+
+_log = logging.getLogger("trionfi")
+
+
+@contextmanager
+def ray_pool(workers: int | None, address: str | None) -> Iterator["Pool"]:
+    """Workers on the cluster at `address`, on a Ray that this process already uses, or on a private one."""
+    with ExitStack() as stack:
+        is_private = not address and not ray_session.is_running()
+        if is_private:
+            stack.enter_context(ray_session.private_ray(workers))
+        elif address and not ray_session.is_running():
+            stack.enter_context(ray_session.cluster(address))
+        yield stack.enter_context(closing(Pool(workers, shares_disk=is_private)))
+
+
+class Actor:
+    """What runs on Ray. Drivers of other releases call `introduce`, so its name and place stay."""
+
+    def introduce(self, expected: str) -> tuple[str, str]:
+        """Get ready if this is the driver's release, and say which release it is, and where."""
+        if release() == expected:
+            from trionfi.runner.worker import Worker
+
+            self._worker = Worker(disposable=True)
+        return release(), socket.gethostname()
+
+    def play(self, shard: Shard) -> Report | OSError:
+        try:
+            return self._worker.play(shard)
+        except OSError as error:
+            return error
+
+
+@dataclass(frozen=True)
+class _Call:
+    actor: Any
+    shard: Shard | None  # None while the actor starts
+
+
+class Pool:
+    """The back end on Ray. Without a number of `workers` it takes every CPU."""
+
+    def __init__(self, workers: int | None, shares_disk: bool) -> None:
+        import ray
+
+        self.shares_disk = shares_disk
+        self.workers = 0
+        self._ray: Any = ray
+        self._wanted = workers
+        self._actor_class = self._ray.remote(num_cpus=1)(Actor)
+        self._idle: list[Any] = []
+        self._calls: dict[Any, _Call] = {}
+        self._failed_starts = 0
+        self._counted_at = 0.0
+        self._served_at: float | None = time.monotonic()
+
+    @property
+    def idle(self) -> int:
+        return len(self._idle)
+
+    def start(self, shard: Shard) -> None:
+        actor = self._idle.pop()
+        self._calls[actor.play.remote(shard)] = _Call(actor, shard)
+
+    def collect(self) -> list[tuple[Shard, Report | Lost]]:
+        self._hire()
+        ended: list[tuple[Shard, Report | Lost]] = []
+        self._ray.wait(list(self._calls), timeout=_POLL_SECONDS)
+        for reference in self._ray.wait(list(self._calls), num_returns=len(self._calls), timeout=0)[0]:
+            call = self._calls.pop(reference)
+            try:
+                reply = self._ray.get(reference)
+            except self._ray.exceptions.RayError as error:
+                reply = Lost(_cause(error))
+            if isinstance(reply, OSError):
+                self._idle.append(call.actor)
+                raise reply
+            if call.shard:
+                ended.append((call.shard, reply))
+            else:
+                self._check_start(reply)
+            if isinstance(reply, Lost) or (
+                isinstance(reply, Report) and reply.failure and reply.failure.hung
+            ):
+                self._ray.kill(call.actor)
+            else:
+                self._idle.append(call.actor)
+        self._mention_waiting()
+        return ended
+
+    def close(self) -> None:
+        for actor in (*self._idle, *(call.actor for call in self._calls.values())):
+            self._ray.kill(actor)
+
+    def _hire(self) -> None:
+        if time.monotonic() - self._counted_at > _RECOUNT_SECONDS:
+            self.workers = self._wanted or max(1, int(self._ray.cluster_resources().get("CPU", 0)))
+            self._counted_at = time.monotonic()
+        for _ in range(self.workers - len(self._idle) - len(self._calls)):
+            actor = self._actor_class.remote()
+            self._calls[actor.introduce.remote(release())] = _Call(actor, None)
+
+    def _check_start(self, reply: tuple[str, str] | Lost) -> None:
+        if isinstance(reply, Lost):
+            self._failed_starts += 1
+            if self._failed_starts >= _FAILED_STARTS * self.workers:
+                raise TrionfiError(
+                    f"error: Ray's workers do not start: {reply.cause}\n"
+                    f"    Every node needs trionfi {release()}."
+                )
+            return
+        self._failed_starts = 0
+        theirs, host = reply
+        if theirs != release():
+            raise TrionfiError(
+                f"error: the node {host} has trionfi {theirs}, and this is trionfi {release()}\n"
+                "    Install the same release on every node."
+            )
+
+    def _mention_waiting(self) -> None:
+        if self._idle or any(call.shard for call in self._calls.values()):
+            self._served_at = time.monotonic()
+        elif self._served_at and time.monotonic() - self._served_at > _PATIENCE_SECONDS:
+            _log.warning("Still waiting for Ray to provide a worker. Has the cluster a free CPU?")
+            self._served_at = None
+
+
+def _cause(error: Exception) -> str:
+    """The gist of one of Ray's long messages."""
+    if cause := getattr(error, "cause", None):
+        return str(cause).strip().splitlines()[-1] if str(cause).strip() else repr(cause)
+    if "memory" in type(error).__name__.lower():
+        return "Ray ended it because its machine was short of memory."
+    return "It crashed, was killed, lost its machine, or made no move for longer than --timeout."

@@ -1,0 +1,151 @@
+"""Starting a private Ray, or joining a cluster.
+
+By default Ray listens on the machine's network address and asks cloud metadata services where it is,
+even with usage statistics off. The private one does neither.
+"""
+
+import logging
+import os
+import re
+import secrets
+import signal
+import site
+import socket
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from trionfi.grammar.problems import TrionfiError
+
+# Ray keeps the first token that a process uses.
+_TOKEN = secrets.token_hex(32)
+_QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"}
+_PRIVATE = _QUIET | {
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on any system, this means loopback only
+    "RAY_AUTH_MODE": "token",
+    "RAY_AUTH_TOKEN": _TOKEN,
+    "RAY_prestart_worker_first_driver": "0",  # they would have the wrong HOME, and never be used
+    "RAY_enable_worker_prestart": "0",
+}
+_OBJECT_STORE_BYTES = 100 << 20  # only shards and reports go through it
+_LONGEST_TEMP_PATH = 20  # Ray's sockets go below it, and their paths may have about 100 letters
+
+
+def is_running() -> bool:
+    """Whether this process already uses a Ray of the user's own."""
+    return "ray" in sys.modules and bool(sys.modules["ray"].is_initialized())
+
+
+@contextmanager
+def private_ray(cpus: int | None) -> Iterator[Any]:
+    """A Ray on loopback that lasts as long as the block. Yields what `ray.init` returns."""
+    short = None if len(tempfile.gettempdir()) <= _LONGEST_TEMP_PATH or os.name == "nt" else "/tmp"
+    with ExitStack() as stack:
+        folder = stack.enter_context(
+            tempfile.TemporaryDirectory("", "ray", short, ignore_cleanup_errors=True)
+        )
+        stack.enter_context(_environment(_PRIVATE))
+        stack.enter_context(_on_loopback())
+        # Ray looks for a cloud only if it finds no such file in the home folder.
+        (Path(folder) / "ray_bootstrap_config.yaml").write_text("{}")
+        home = {"HOME": str(Path.home())}
+        ours: set[psutil.Process] = set()
+        others = set(psutil.Process().children())
+        stack.callback(_shut_down, ours)
+        try:
+            with _environment({"HOME": folder, "PYTHONUSERBASE": site.getuserbase()}):
+                context = _init(
+                    address="local",
+                    include_dashboard=False,
+                    num_cpus=cpus,
+                    num_gpus=0,
+                    object_store_memory=_OBJECT_STORE_BYTES,
+                    runtime_env={"env_vars": home},
+                    _temp_dir=folder,
+                )
+        finally:
+            ours.update(set(psutil.Process().children()) - others)
+        yield context
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[None]:
+    """A connection to a Ray cluster that somebody else has started."""
+    if found := re.fullmatch(r"(?:ray://)?\[?([^/\]]+)\]?:([0-9]+)", address):
+        try:  # Ray would go on trying for minutes
+            socket.create_connection((found[1], int(found[2])), timeout=10).close()
+        except (OSError, OverflowError, UnicodeError) as error:
+            raise TrionfiError(f"error: no Ray cluster answers at {address}: {error}") from None
+    elif address != "auto":
+        raise TrionfiError(f"error: a Ray address is HOST:PORT, ray://HOST:PORT or auto, not `{address}`")
+    with _environment({name: os.environ.get(name, value) for name, value in _QUIET.items()}):
+        try:
+            _init(address=address)
+            yield
+        finally:
+            _shut_down(set())
+
+
+def _init(**options: Any) -> Any:
+    import ray
+
+    on_terminate = signal.getsignal(signal.SIGTERM)
+    try:
+        return ray.init(logging_level=logging.ERROR, log_to_driver=False, **options)
+    except Exception as error:  # Ray raises many kinds, the plain one too
+        raise TrionfiError(
+            f"error: cannot use Ray: {error}\n    With --workers 0 the games are played without it."
+        ) from error
+    finally:
+        if on_terminate is not None and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, on_terminate)  # Ray has put in its own
+
+
+def _shut_down(processes: set[psutil.Process]) -> None:
+    """Leave Ray, and see that `processes` are gone, with all that they started."""
+    import ray
+
+    for process in list(processes):
+        with suppress(psutil.Error):
+            processes.update(process.children(recursive=True))
+    try:
+        ray.shutdown()
+    finally:
+        for process in processes:
+            with suppress(psutil.Error):
+                process.kill()
+        psutil.wait_procs(processes, timeout=1)
+
+
+@contextmanager
+def _on_loopback() -> Iterator[None]:
+    """Ray reads this choice when it is imported, which a notebook may have done already."""
+    imported = "ray" in sys.modules
+    from ray._private import ray_constants
+
+    before = ray_constants.ENABLE_RAY_CLUSTER if imported else sys.platform == "linux"
+    ray_constants.ENABLE_RAY_CLUSTER = False
+    try:
+        yield
+    finally:
+        ray_constants.ENABLE_RAY_CLUSTER = before
+
+
+@contextmanager
+def _environment(values: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ.get(name) for name in values}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value

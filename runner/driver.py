@@ -1,0 +1,99 @@
+"""The loop that hands out shards and files what comes back."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from trionfi.runner.analysis.sequential import next_checkpoint
+from trionfi.runner.backends import Backend
+from trionfi.runner.format import Key, stretches
+from trionfi.runner.parquet import floats
+from trionfi.runner.progress import Progress, milestones
+from trionfi.runner.schedule import Job, Schedule
+from trionfi.runner.shards import Lost, Report, Shard
+from trionfi.runner.store import Store
+from trionfi.runner.tally import Tally
+
+# Small parts wait to be merged, but readers should see something: the wait doubles between these seconds.
+_FIRST_WAIT, _LONGEST_WAIT = 5, 900
+
+
+class Driver:
+    """Plays a schedule's jobs into a store, on one back end after another."""
+
+    def __init__(self, schedule: Schedule, store: Store, precision: float | None) -> None:
+        self._schedule, self._store, self._precision = schedule, store, precision
+        self._tallies = {key: Tally(job.match) for key, job in schedule.jobs.items() if precision}
+        self._out = 0  # shards being played
+        self._wait: float = _FIRST_WAIT
+        self._published_at = time.monotonic()
+        for part in stretches(store.location) if precision else ():
+            self._count(part.key, part.file("games"))
+        for job in schedule.jobs.values():
+            self._review(job)
+        self._unfinished = {job for job in schedule.jobs.values() if job.done < job.end}
+
+    @property
+    def finished(self) -> bool:
+        return not self._unfinished
+
+    def play(self, backend: Backend, progress: Progress, until: Callable[[], bool] = lambda: False) -> None:
+        """Play to the end, or `until` says to hand out no more."""
+        started = stopping = False
+        while self._unfinished and (self._out or not stopping):
+            moved = [self._receive(shard, report) for shard, report in backend.collect()]
+            if backend.idle and not started:
+                started = True
+                progress.restart()
+                milestones.debug("playing")
+            stopping = stopping or until()
+            if not stopping:
+                self._hand_out(backend)  # first, so that nobody idles while files are merged
+            for job in moved:
+                self._file(job)
+            if not stopping:
+                self._hand_out(backend)  # what a checkpoint has released
+            if time.monotonic() - self._published_at > self._wait:
+                self._store.publish_all()
+                self._published_at, self._wait = time.monotonic(), min(2 * self._wait, _LONGEST_WAIT)
+            progress.show(backend.workers)
+        milestones.debug("played")
+
+    def _hand_out(self, backend: Backend) -> None:
+        can_stage = backend.shares_disk or not self._store.location.is_local
+        while backend.idle and (shard := self._schedule.next_shard(backend.workers)):
+            backend.start(replace(shard, staging=self._store.staging if can_stage else None))
+            self._out += 1
+
+    def _receive(self, shard: Shard, report: Report | Lost) -> Job:
+        self._out -= 1
+        if isinstance(report, Report):
+            for table, content in report.files.items():
+                self._store.location.write(self._store.staging.file(report.played, table), content)
+        job = self._schedule.jobs[shard.stretch.key]
+        job.receive(shard.stretch, report)
+        return job
+
+    def _file(self, job: Job) -> None:
+        for part, size in job.advance():
+            self._count(job.key, self._store.staging.file(part, "games"))
+            self._store.add(part, size)
+        self._review(job)
+        if job.done >= job.end:
+            self._store.publish(job.key)
+            self._unfinished.discard(job)
+
+    def _count(self, key: Key, file: str) -> None:
+        for outcomes in self._store.outcomes(file) if key in self._tallies else ():
+            self._tallies[key].add(floats(outcomes))
+
+    def _review(self, job: Job) -> None:
+        """At a checkpoint, stop a job that is precise enough, or else let it go on to the next."""
+        if not self._precision or job.done >= job.end:
+            return
+        job.checkpoint = next_checkpoint(job.done)
+        shortfall = self._tallies[job.key].margin() / self._precision
+        if job.done and job.done == next_checkpoint(job.done - 1) and shortfall <= 1:
+            job.goal = job.done
+        job.forecast = max(job.checkpoint, math.ceil(job.done * shortfall**2))

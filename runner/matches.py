@@ -1,0 +1,56 @@
+"""A run's pairings as work for workers, and as commands that play them again."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from trionfi.runner.entrants import Entrants
+from trionfi.runner.format import TABLES, Key, Run
+from trionfi.runner.plan import Plan
+from trionfi.runner.plugins import plugin_path
+from trionfi.runner.shards import Failure, Match
+
+
+def matches(run: Run, keys: Iterable[Key], entrants: Entrants) -> dict[Key, Match]:
+    columns = {table: run.columns(table) for table in TABLES}
+    return {
+        key: Match(
+            variant=replace(run.variants[key[0]], lineups=[], pairings=[]),
+            lineups={number: run.variants[key[0]].lineups[number] for number in run.pairing(key).lineups},
+            strategies=tuple(entrants.strategies[spec] for spec in run.pairing(key).strategies),
+            seed=run.seed,
+            tables={table: columns[table] for table in run.tables(key[0])},
+            timeout=entrants.plan.timeout,
+        )
+        for key in keys
+    }
+
+
+def explain(failure: Failure, match: Match, entrants: Entrants) -> str:
+    """A failure's message, with the command that plays just those games."""
+    entry, folder = entrants.entries[match.variant.name], entrants.plan.folder or Path()
+    alone = Plan(
+        variants=[_from_here(entry.spec, folder)],
+        strategies=[
+            str(folder / packed.spec) if plugin_path(packed.spec) else packed.spec
+            for packed in match.strategies
+        ],
+        seed=match.seed,
+        settings=entry.settings,
+        timeout=match.timeout,
+    )
+    deals = failure.deals
+    which = str(deals[0]) if len(deals) == 1 else f"{deals[0]}..{deals[-1]}"
+    return f"{failure.message}\n    To see it again: {alone.command('--only-deal', which)}"
+
+
+def _from_here(spec: str, folder: Path) -> str:
+    """A plan file's variant, as it is named from the working folder."""
+
+    def moved(name: str) -> str:
+        files = (folder / name, folder / f"{name}.rules")
+        return str(folder / name) if folder != Path() and any(map(Path.is_file, files)) else name
+
+    names, colon, settings = spec.partition(":")
+    whole = moved(names)
+    return (whole if whole != names else "+".join(map(moved, names.split("+")))) + colon + settings

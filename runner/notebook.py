@@ -1,0 +1,73 @@
+"""Tournaments from Python."""
+
+import logging
+import os
+from collections.abc import Iterable, Mapping
+
+from trionfi.grammar.text import printable
+from trionfi.runner.plan import DEFAULT_TIMEOUT, ROUND_ROBIN, Plan, read_pairing, read_record
+from trionfi.runner.results import Results
+from trionfi.runner.values import check_sweep, read_count, read_precision, read_values
+
+_Name = str | os.PathLike[str]
+
+
+def run(
+    variants: _Name | Iterable[_Name],
+    strategies: str | Iterable[str] = "random",
+    *,
+    deals: float | str | None = None,
+    seed: int = 0,
+    settings: Mapping[str, object] | None = None,
+    vary: Mapping[str, str | Iterable[object]] | None = None,
+    pairing: str = ROUND_ROBIN,
+    self_play: bool = False,
+    precision: float | str | None = None,
+    record: str = "games",
+    timeout: float = DEFAULT_TIMEOUT,
+    out: _Name | None = None,
+    workers: int | None = None,
+    address: str | None = None,
+) -> Results:
+    """Play a tournament as `trionfi run` does, with the same options.
+
+    >>> results = run("beat-the-devil", vary={"piles": range(7, 11)}, deals=1e5)
+    >>> results.table().to_pandas().groupby("set_piles").outcome.mean()
+
+    A pairing that fails is logged, and listed in the results' `failures`.
+    """
+    from trionfi.runner.tournament import run_tournament
+
+    names = [variants] if isinstance(variants, str | os.PathLike) else variants
+    plan = Plan(
+        variants=[os.fspath(name) for name in names],
+        strategies=[strategies] if isinstance(strategies, str) else list(strategies),
+        deals=None if deals is None else read_count(deals),
+        seed=int(seed),
+        settings={name: str(value) for name, value in (settings or {}).items()},
+        vary={name: _values(values) for name, values in (vary or {}).items()},
+        pairing=read_pairing(pairing),
+        self_play=self_play,
+        precision=None if precision is None else read_precision(precision),
+        record_moves=read_record(record),
+        timeout=timeout,
+    )
+    results = run_tournament(plan, out, workers, address)
+    for failure in results.failures:
+        logging.getLogger("trionfi").error("%s", printable(failure))
+    return results
+
+
+def open_results(where: _Name) -> Results:
+    """The results of an earlier run, or of one that is still going."""
+    return Results(where)
+
+
+def _values(given: str | Iterable[object]) -> list[str]:
+    if isinstance(given, str):
+        return read_values(given)
+    values = []
+    for value in given:
+        values.append(str(value))
+        check_sweep(len(values))
+    return values

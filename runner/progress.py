@@ -1,0 +1,70 @@
+"""Showing how a run is going, on stderr: a bar on a terminal, and a line now and then elsewhere."""
+
+import logging
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from trionfi.runner.schedule import Schedule
+
+_REDRAW_SECONDS = 0.2
+_LINE_SECONDS = 10
+
+_log = logging.getLogger("trionfi")
+#: At DEBUG level, the moments that tell start-up from play.
+milestones = logging.getLogger("trionfi.milestones")
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("days", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.{1 if seconds < 10 * length else 0}f} {unit}"
+    return f"{seconds:.{1 if seconds < 10 else 0}f} s"
+
+
+class Progress:
+    """Counts a schedule's games."""
+
+    def __init__(self, schedule: Schedule, bar: Any) -> None:
+        self._schedule, self._bar = schedule, bar
+        self._task = bar.add_task("starting", total=None) if bar else None
+        self._shown_at = time.monotonic()
+        self.restart()
+
+    def restart(self) -> None:
+        """Measure the rate from now."""
+        self._began, self._games_before = time.monotonic(), self.games()
+
+    def games(self) -> int:
+        return sum(job.played * len(job.match.lineups) for job in self._schedule.jobs.values())
+
+    def show(self, workers: int) -> None:
+        now = time.monotonic()
+        if now - self._shown_at < (_REDRAW_SECONDS if self._bar else _LINE_SECONDS):
+            return
+        self._shown_at, games = now, self.games()
+        total = games + sum(job.left * len(job.match.lineups) for job in self._schedule.jobs.values())
+        text = f"{games:,} of {total:,} games"
+        if games > self._games_before:
+            rate = (games - self._games_before) / (now - self._began)
+            left = duration(self._schedule.seconds_left() / max(1, workers))
+            text += f", {rate:,.{1 if rate < 10 else 0}f} a second, {left} left"
+        if self._bar:
+            self._bar.update(self._task, completed=games, total=total, description=text)
+        else:
+            _log.info("%s", text)
+
+
+@contextmanager
+def showing_progress(schedule: Schedule) -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield Progress(schedule, None)
+        return
+    from rich import console, progress
+
+    columns = progress.BarColumn(20), progress.TextColumn("{task.description}", markup=False)
+    terminal = console.Console(stderr=True)
+    with progress.Progress(*columns, console=terminal, transient=True, refresh_per_second=5) as bar:
+        yield Progress(schedule, bar)

@@ -1,0 +1,52 @@
+"""A run's results, for use from Python."""
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from trionfi.grammar.problems import did_you_mean, mistake
+from trionfi.runner.format import TABLES, read_run, stretches
+from trionfi.runner.location import Location
+
+if TYPE_CHECKING:
+    from trionfi.runner.analysis.summary import Summary
+
+
+class Results:
+    """The results in a folder, or at an `s3://` address. Printed, they show the table of a run."""
+
+    def __init__(self, where: str | os.PathLike[str], failures: Sequence[str] | None = None) -> None:
+        self.location = Location(where)
+        #: The content of run.json.
+        self.run = read_run(self.location)
+        #: A message for each pairing that failed.
+        self.failures = list(self.run.failures if failures is None else failures)
+
+    def dataset(self, name: str = "games") -> Any:
+        """`games`, `hands`, `dealt` or `moves` as a `pyarrow.dataset.Dataset`, which reads on demand."""
+        import pyarrow as pa
+        from pyarrow import dataset
+
+        if name not in TABLES:
+            mend = did_you_mean(name, TABLES, f"They are {', '.join(TABLES)}.")
+            raise mistake(None, f"results have no table `{name}`", mend)
+        if name in ("dealt", "moves") and not self.run.record_moves:
+            raise mistake(None, f"this run has no table `{name}`", "Play it with --record moves.")
+        files = [self.location.path(part.file(name)) for part in stretches(self.location, name)]
+        schema = pa.schema([(column, pa.type_for_alias(it)) for column, it in self.run.columns(name).items()])
+        return dataset.dataset(files, schema, "parquet", self.location.filesystem)
+
+    def table(self, name: str = "games") -> Any:
+        """The whole of a table, in memory, as a `pyarrow.Table`."""
+        return self.dataset(name).to_table()
+
+    def summary(self) -> "Summary":
+        """Win rates and scores with their intervals."""
+        from trionfi.runner.analysis.summary import summarise
+
+        return summarise([str(self.location)])
+
+    def __repr__(self) -> str:
+        from trionfi.runner.analysis.terminal import closing_table
+
+        return closing_table(self.summary())

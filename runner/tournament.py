@@ -1,0 +1,176 @@
+"""A plan, played into a folder."""
+
+import hashlib
+import logging
+import os
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from trionfi.grammar.problems import TrionfiError, mistake
+from trionfi.grammar.text import printable
+from trionfi.runner.driver import Driver
+from trionfi.runner.entrants import Entrants, gather
+from trionfi.runner.extension import extend
+from trionfi.runner.format import RUN_FILE, read_run, stretches
+from trionfi.runner.location import Location
+from trionfi.runner.lock import locked
+from trionfi.runner.matches import explain, matches
+from trionfi.runner.plan import Plan
+from trionfi.runner.progress import duration, milestones, showing_progress
+from trionfi.runner.results import Results
+from trionfi.runner.schedule import Job, Schedule
+from trionfi.runner.store import Store
+
+MOST_LOCAL_WORKERS = 256
+RAY_START_SECONDS = 10
+_TRIAL_SECONDS = 1  # played here before the first estimate is trusted
+
+_log = logging.getLogger("trionfi")
+
+
+def run_tournament(
+    plan: Plan,
+    out: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    address: str | None = None,
+    command: str | None = None,
+) -> Results:
+    """Play whatever `out` still lacks of the plan. `command` is the shell command that does the same.
+
+    A pairing that fails does not raise: it is in the results' `failures`.
+    """
+    check_workers(workers, address)
+    entrants = gather(plan)
+    location = location_for(entrants, out)
+    command = command or plan.command(*(("--out", str(location)) if out else ()))
+    with _advising(location, command), locked(location) as check_lock:
+        store, jobs = _open(location, entrants, command, check_lock)
+        try:
+            _play(Schedule(jobs), store, entrants, workers, address)
+        except BaseException:
+            with suppress(OSError, TrionfiError):  # the first error says more, and a resume mends the rest
+                _close(store, jobs, entrants)
+            raise
+        failures = _close(store, jobs, entrants)
+    return Results(str(location), failures)
+
+
+def check_workers(workers: int | None, address: str | None) -> None:
+    if workers is not None and workers < 0:
+        raise mistake(None, f"there cannot be {workers} workers")
+    if address and workers == 0:
+        raise mistake(None, "--workers 0 plays in this process, so it cannot go with --address")
+    if not address and workers and workers > MOST_LOCAL_WORKERS:
+        raise mistake(None, f"{workers} workers are more than one machine's limit of {MOST_LOCAL_WORKERS}")
+
+
+def location_for(entrants: Entrants, out: str | os.PathLike[str] | None) -> Location:
+    """`out`, or else a folder named after all that decides the rows: an edit gets a folder of its own."""
+    if out:
+        return Location(out)
+    run, _ = extend(None, entrants, "")
+    content = run.play_version, run.seed, run.record_moves, run.precision, run.strategies, run.variants
+    digest = hashlib.sha256(repr(content).encode()).hexdigest()[:8]
+    names = list(dict.fromkeys(variant.base for variant in run.variants))
+    name = re.sub(r"\W+", "-", names[0]).strip("-")[:40] or "run"
+    more = f"-and-{len(names) - 1}-more" if len(names) > 1 else ""
+    return Location(Path("results") / f"{name}{more}-{digest}")
+
+
+@contextmanager
+def _advising(location: Location, command: str) -> Iterator[None]:
+    """Say how to go on after an interruption."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        advice = f"Stopped. The finished games are kept in {location}. To go on:\n    {command}"
+        _log.warning("%s", printable(advice))
+        raise
+    except OSError as error:
+        raise TrionfiError(
+            f"error: cannot write results to {location}: {error.strerror or error}\n"
+            f"    Any finished games are kept. When that is mended, go on with:\n    {command}"
+        ) from error
+
+
+def _open(
+    location: Location, entrants: Entrants, command: str, check_lock: Callable[[], None]
+) -> tuple[Store, list[Job]]:
+    """Enter the plan in the folder's run, and find what is left to play."""
+    earlier = None
+    if location.exists(RUN_FILE):
+        earlier = Store(location, read_run(location), check_lock)
+        earlier.settle()
+    elif stretches(location):
+        raise mistake(None, f"{location} holds games but no {RUN_FILE}", "Give another --out.")
+    run, keys = extend(earlier.run if earlier else None, entrants, str(location))
+    if command not in run.commands:
+        run.commands.append(command)
+    store = Store(location, run, check_lock)
+    store.succeed(earlier or store)
+    waiting = store.settle() if earlier else {}
+    jobs = []
+    for key, match in matches(run, keys, entrants).items():
+        pairing = store.run.pairing(key)
+        ahead = {} if entrants.plan.precision else waiting.get(key, {})  # a part may straddle a checkpoint
+        jobs.append(Job(key, match, pairing.played, pairing.deals, ahead))
+    return store, jobs
+
+
+def _play(
+    schedule: Schedule, store: Store, entrants: Entrants, workers: int | None, address: str | None
+) -> None:
+    from trionfi.runner.backends.local import one_worker
+    from trionfi.runner.backends.ray_pool import ray_pool
+
+    driver = Driver(schedule, store, entrants.plan.precision)
+    if driver.finished:
+        _log.info("All of these games have been played already.")
+        return
+    with showing_progress(schedule) as progress:
+        began, games_before = time.monotonic(), progress.games()
+        if games_before:
+            _log.info("Going on from %s games.", f"{games_before:,}")
+        if not workers and not address:
+
+            def is_long() -> bool:
+                tried = workers is None and time.monotonic() - began > _TRIAL_SECONDS
+                return tried and is_worth_ray(schedule.seconds_left())
+
+            with one_worker(apart=entrants.has_plugins and workers is None) as backend:
+                driver.play(backend, progress, until=is_long)
+        if not driver.finished:
+            _log.info("%s", printable(f"Joining Ray at {address}." if address else "Starting Ray."))
+            with ray_pool(workers, address) as pool:
+                milestones.debug("ray is up")
+                driver.play(pool, progress)
+        games = progress.games() - games_before
+    _log.info("Played %s games in %s.", f"{games:,}", duration(time.monotonic() - began))
+
+
+def is_worth_ray(seconds: float) -> bool:
+    """Whether, on so much work, the other cores would save more time than Ray takes to start."""
+    return seconds * (1 - 1 / cores()) > RAY_START_SECONDS
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else psutil.cpu_count() or 1
+
+
+def _close(store: Store, jobs: list[Job], entrants: Entrants) -> list[str]:
+    """Publish all that can be, and note how each job ended. Returns the failures."""
+    store.settle()
+    failures = []
+    for job in jobs:
+        pairing = store.run.pairing(job.key)
+        pairing.deals = job.goal
+        if job.failure and pairing.played < job.goal:
+            pairing.failure = explain(job.failure, job.match, entrants)
+            failures.append(pairing.failure)
+    store.save()
+    return failures

@@ -1,0 +1,163 @@
+"""`trionfi run`: play a tournament, and keep every game."""
+
+import json
+import re
+import shlex
+import signal
+import sys
+import traceback
+from contextlib import redirect_stdout
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from trionfi.commands.options import Address, Deals, Out, Precision, Seed, Set, Strategies, Workers
+from trionfi.grammar.problems import TrionfiError, mistake
+from trionfi.grammar.text import printable
+from trionfi.runner.plan import Plan, read_pairing, read_record
+from trionfi.runner.plan_file import PlanFile, read_plan
+from trionfi.runner.values import read_assignments, read_count, read_precision, read_values
+
+if TYPE_CHECKING:
+    from trionfi.runner.results import Results
+
+SOME_FAILED, INTERRUPTED = 3, 130  # exit statuses
+_MOST_FAILURES_SHOWN = 5
+
+
+def run(
+    variants: Annotated[
+        list[str], typer.Argument(metavar="VARIANT...", help="Shipped names, paths or globs; or PLAN.toml.")
+    ],
+    strategies: Strategies = None,
+    deals: Deals = None,
+    seed: Seed = None,
+    settings: Set = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=6..12", help="Play each of a range or a list of values. Several: a grid."),
+    ] = None,
+    precision: Precision = None,
+    pairing: Annotated[
+        str | None,
+        typer.Option(metavar="HOW", help="round-robin (the default), or field: the first meets the others."),
+    ] = None,
+    self_play: Annotated[bool, typer.Option("--self-play", help="Each strategy also plays itself.")] = False,
+    record: Annotated[
+        str | None, typer.Option(metavar="moves", help="Also keep the cards dealt and every move.")
+    ] = None,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="The longest a move may take.  [default: 60]")
+    ] = None,
+    workers: Workers = None,
+    address: Address = None,
+    out: Out = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only count the games, and estimate time and disk.")
+    ] = False,
+    only_deal: Annotated[
+        str | None, typer.Option(metavar="N[..M]", help="Play just this deal, here, to see a failure again.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Play variants many times, keep every game, and show who wins.
+
+    The same command resumes a run that was cut short.
+    """
+    start = _starting_point(variants)
+    varied = {name: read_values(text) for name, text in read_assignments("--vary", vary or ()).items()}
+    assigned = read_assignments("--set", settings or ())
+    given: dict[str, Any] = {
+        "strategies": strategies or None,
+        "deals": None if deals is None else read_count(deals),
+        "seed": seed,
+        "settings": {k: v for k, v in start.plan.settings.items() if k not in varied} | assigned,
+        "vary": {k: v for k, v in start.plan.vary.items() if k not in assigned} | varied,
+        "precision": None if precision is None else read_precision(precision),
+        "pairing": None if pairing is None else read_pairing(pairing),
+        "self_play": self_play or None,
+        "record_moves": None if record is None else read_record(record),
+        "timeout": timeout,
+    }
+    plan = replace(start.plan, **{name: value for name, value in given.items() if value is not None})
+    out, address = out or start.out, address or start.address
+    workers = start.workers if workers is None else workers
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        if only_deal is not None:
+            _play_only(plan, only_deal)
+        elif dry_run:
+            _estimate(plan, out, workers, as_json)
+        else:
+            _play(plan, out, workers, address, as_json)
+    except KeyboardInterrupt:
+        raise typer.Exit(INTERRUPTED) from None
+
+
+def _starting_point(variants: list[str]) -> PlanFile:
+    if not any(name.lower().endswith(".toml") for name in variants):
+        return PlanFile(Plan(variants))
+    if len(variants) > 1:
+        raise mistake(None, "a plan is run on its own", "List the other variants inside it.")
+    return read_plan(Path(variants[0]))
+
+
+def _play(plan: Plan, out: str | None, workers: int | None, address: str | None, as_json: bool) -> None:
+    from trionfi.runner.tournament import run_tournament
+
+    command = shlex.join(["trionfi", *sys.argv[1:]])
+    with redirect_stdout(sys.stderr):  # what a plugin prints is no result
+        results = run_tournament(plan, out, workers, address, command)
+    try:
+        _show(results, as_json)
+    finally:
+        _show_failures(results.failures, command)
+    if results.failures:
+        raise typer.Exit(SOME_FAILED)
+
+
+def _show(results: "Results", as_json: bool) -> None:
+    played = any(pairing.played for variant in results.run.variants for pairing in variant.pairings)
+    if as_json:
+        summary = json.loads(results.summary().as_json()) if played else {}
+        print(json.dumps({"out": str(results.location), "failures": results.failures} | summary, indent=1))
+    elif played:
+        print(repr(results))
+        print(printable(f"\nResults are in {results.location}"))
+
+
+def _show_failures(failures: list[str], command: str) -> None:
+    if not failures:
+        return
+    shown = failures[:_MOST_FAILURES_SHOWN]
+    count = "1 pairing" if len(failures) == 1 else f"{len(failures):,} pairings"
+    where = "" if shown == failures else "; run.json lists them all"
+    ending = f"{count} failed{where}. Only finished games are in the results. To try again:\n    {command}"
+    print(printable("\n\n".join(["", *shown, ending])[1:]), file=sys.stderr)
+
+
+def _estimate(plan: Plan, out: str | None, workers: int | None, as_json: bool) -> None:
+    from trionfi.runner.estimate import estimate
+
+    with redirect_stdout(sys.stderr):
+        found = estimate(plan, out, workers)
+    print(json.dumps(asdict(found), indent=1) if as_json else printable(str(found)))
+
+
+def _play_only(plan: Plan, text: str) -> None:
+    from trionfi.runner.rehearsal import play_only
+
+    found = re.fullmatch(r"([0-9]{1,12})(?:\.\.([0-9]{1,12}))?", text.strip())
+    deals = range(int(found[1]), int(found[2] or found[1]) + 1) if found else None
+    if not deals:
+        raise mistake(None, f"--only-deal takes a number or a range such as 100..199, not `{text}`")
+    try:
+        games = play_only(plan, deals)
+    except TrionfiError as error:
+        if error.__cause__:
+            print(printable("".join(traceback.format_exception(error.__cause__))), file=sys.stderr)
+        raise
+    print(f"Played {games:,} {'game' if games == 1 else 'games'} without a failure. Nothing was kept.")
