@@ -5,6 +5,8 @@ import sys
 
 import typer
 
+from trionfi.commands.query import query
+from trionfi.commands.report import report
 from trionfi.commands.run import run
 from trionfi.commands.summary import summary
 from trionfi.grammar.problems import TrionfiError
@@ -19,6 +21,8 @@ app = typer.Typer(
 
 app.command()(run)
 app.command()(summary)
+app.command()(report)
+app.command()(query)
 
 
 def main() -> None:

@@ -106,4 +106,5 @@ def _compare(
             variant.changes[figure] = unpaired_difference(here, there)
         elif (both := ours.with_baseline[figure]).sums[1::2].all():
             reach = max(ours.figures[figure].reach, theirs.figures[figure].reach)
-            variant.changes[figure] = paired_difference(both, reach, peeked)
+            change = paired_difference(both, reach, peeked)
+            variant.changes[figure] = change.clipped(-1, 1) if figure.measure.is_rate else change

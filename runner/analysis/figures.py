@@ -92,8 +92,7 @@ def series_of(variant: StoredVariant, first: int, end: int) -> dict[Figure, Seri
 
 
 def _parts(variant: StoredVariant, first: int, end: int) -> _Parts:
-    has_roles = variant.record.sides_by_bidding and not variant.record.several_hands
-    columns = ["score", "outcome", "ended", "choices", "length", *["role"] * has_roles]
+    columns = ["score", "outcome", "ended", "choices", "length", *["role"] * variant.has_roles]
     alone: dict[str, _Results] = {}
     lowest_is_best = variant.record.lowest_is_best
     for pairing in variant.pairings:
@@ -107,7 +106,7 @@ def _parts(variant: StoredVariant, first: int, end: int) -> _Parts:
             alone[pairing.strategies[0]] = table.results_of(pairing.strategies[0], 0)
             continue
         yield from table.by_seat()
-        if has_roles:
+        if variant.has_roles:
             yield from table.by_role()
         if len(set(pairing.strategies)) == 2:
             yield from table.meeting(min(pairing.strategies), max(pairing.strategies), lowest_is_best)

@@ -1,7 +1,7 @@
 """The few sentences that say what a run showed, most telling first."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import zip_longest
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from trionfi.runner.analysis import words
@@ -19,12 +19,11 @@ class _Edge(NamedTuple):
 
 def findings(variants: Sequence[VariantResults]) -> list[str]:
     """What stands after the correction for many comparisons: changes, strategies and seats in turn."""
-    changes, strategies, seats = (
-        _largest_first(each for variant in variants for each in kind(variant))
-        for kind in (_changes, _strategies, _seats)
+    (changes, strategies, seats), repeats = zip(
+        *(_ranked(variants, kind) for kind in (_changes, _strategies, _seats)), strict=True
     )
-    ordered = changes[:3] + [text for row in zip_longest(strategies, seats, changes[3:]) for text in row]
-    return [text for text in ordered if text]
+    in_turn = [text for row in zip_longest(strategies, seats, changes[3:]) for text in row if text]
+    return [*changes[:3], *in_turn, *chain.from_iterable(repeats)]
 
 
 def headlines(variants: Sequence[VariantResults], ratings: Mapping[str, Estimate]) -> list[str]:
@@ -46,8 +45,18 @@ def headlines(variants: Sequence[VariantResults], ratings: Mapping[str, Estimate
     return lines
 
 
-def _largest_first(sized: Iterable[tuple[float, str]]) -> list[str]:
-    return [text for _, text in sorted(sized, key=lambda each: -each[0])]
+def _ranked(
+    variants: Sequence[VariantResults], kind: Callable[[VariantResults], _Sized]
+) -> tuple[list[str], list[str]]:
+    """One kind of finding, largest first: the largest of each sweep or lone variant, and then the rest."""
+    found = [(size, text, variant.stored.record.base) for variant in variants for size, text in kind(variant)]
+    leading: dict[str, str] = {}
+    rest = []
+    for _, text, sweep in sorted(found, key=lambda each: -each[0]):
+        if sweep in leading:
+            rest.append(text)
+        leading.setdefault(sweep, text)
+    return list(leading.values()), rest
 
 
 def _is_result(figure: Figure) -> bool:

@@ -54,5 +54,11 @@ class VariantResults:
         ]
         return [each for each in figures if each._replace(measure=Measure.SCORE) in self.figures]
 
+    @property
+    def chief_players(self) -> list[Figure]:
+        """For a chart: the strategies, and the taker or else the dealer's side."""
+        others = [figure for figure in self.players if not figure.strategy]
+        return [figure for figure in self.players if figure not in others[1:]]
+
     def of(self, measure: Measure) -> dict[Figure, Estimate]:
         return {figure: estimate for figure, estimate in self.figures.items() if figure.measure is measure}

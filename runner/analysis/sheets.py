@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from trionfi.runner.analysis import words
 from trionfi.runner.analysis.figures import ROLES, Figure, Measure
@@ -29,14 +30,15 @@ class Sheet:
 
 def overview(variants: Sequence[VariantResults]) -> Sheet:
     """Win rates and scores, beside their changes. A variant is indented under its baseline."""
-    head = ["Variant", "Player", "Deals", "Wins %", "Change", "Score", "Change"]
+    head = ["Variant", "Player", "Wins %", "Change", "Score", "Change", "Deals"]
     return Sheet(head, [row for variant in variants for row in _overview_rows(variant)], 2).trimmed()
 
 
 def overview_key(variants: Sequence[VariantResults]) -> list[str]:
     """How to read the overview."""
     compared = [variant for variant in variants if variant.changes]
-    key = ["± gives the 95% interval."]
+    has_draws = any(draws.value for variant in variants for draws in variant.of(Measure.DRAWS).values())
+    key = ["± gives the 95% interval." + " A draw is not a win." * has_draws]
     if compared:
         same_deals = ", on the same deals" * any(variant.is_paired for variant in compared)
         key.append(f"A change is from the variant that it is indented under{same_deals}.")
@@ -54,14 +56,13 @@ def _overview_rows(variant: VariantResults) -> Iterator[list[str]]:
         yield [name, "no games yet", *[""] * 5]
     for place, wins in enumerate(variant.players):
         score = wins._replace(measure=Measure.SCORE)
-        player = words.who(wins, variant.stored).removeprefix("the " * (wins.strategy is None))
         has_score = not variant.score_is_win or score in variant.changes
         yield [
             name * (place == 0),
-            player,
-            f"{variant.figures[score].deals:,}",
+            words.player(wins, variant.stored),
             *(_cell(variant, wins), _change_cell(variant, wins)),
             *(_cell(variant, score) * has_score, _change_cell(variant, score)),
+            f"{variant.figures[score].deals:,}",
         ]
 
 
@@ -78,18 +79,19 @@ def by_seat(variant: VariantResults) -> Sheet:
     rows = [
         [
             wins.strategy or "all",
-            words.who(wins._replace(strategy=None), stored).removeprefix("the ") or "any",
-            f"{variant.figures[score].deals:,}",
+            words.player(wins._replace(strategy=None), stored) or "any",
             _cell(variant, wins),
             _cell(variant, score) * (not variant.score_is_win),
+            f"{variant.figures[score].deals:,}",
         ]
         for wins in figures
         if (score := wins._replace(measure=Measure.SCORE)) in variant.figures
     ]
-    head = ["Strategy", "Seat", "Deals", "Wins %", "Score"]
+    head = ["Strategy", "Seat", "Wins %", "Score", "Deals"]
     if stored.is_solitaire:
         return Sheet([head[0], *head[2:]], [[row[0], *row[2:]] for row in rows]).trimmed()
-    return Sheet(head, rows, 2)
+    shown = ["" if above[0] == row[0] else row[0] for above, row in pairwise([[""], *rows])]
+    return Sheet(head, [[name, *row[1:]] for name, row in zip(shown, rows, strict=True)], 2)
 
 
 def crosstable(variant: VariantResults, measure: Measure = Measure.AHEAD) -> Sheet:
@@ -118,7 +120,7 @@ def design(variants: Sequence[VariantResults]) -> Sheet:
     }
     measures = [measure for measure in words.DESIGN if measure in seen]
     rows = [[variant.name, *(_cell(variant, Figure(each)) for each in measures)] for variant in variants]
-    return Sheet(["Variant", *(words.DESIGN[measure] for measure in measures)], rows)
+    return Sheet(["Variant", *(words.DESIGN[measure][0] for measure in measures)], rows)
 
 
 def _cell(variant: VariantResults, figure: Figure) -> str:

@@ -146,6 +146,11 @@ class StoredVariant:
         return len(self.sides) == 1
 
     @property
+    def has_roles(self) -> bool:
+        """Whether each game has one taker."""
+        return self.record.sides_by_bidding and not self.record.several_hands
+
+    @property
     def peeked(self) -> bool:
         """Whether the run could stop early on what it saw."""
         return self.run.record.precision is not None

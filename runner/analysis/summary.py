@@ -1,19 +1,17 @@
 """The summary of some runs: every figure with its 95% interval, also as JSON and CSV."""
 
-import csv
 import io
 import json
-import math
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from trionfi.grammar.text import printable
 from trionfi.runner.analysis import words
 from trionfi.runner.analysis.baselines import choose_baselines
 from trionfi.runner.analysis.estimates import estimate
+from trionfi.runner.analysis.exports import json_ready, write_csv
 from trionfi.runner.analysis.figures import Figure, Measure
 from trionfi.runner.analysis.findings import findings
 from trionfi.runner.analysis.intervals import Estimate
@@ -78,10 +76,8 @@ class Summary:
                 names = {"variant": variant.name, "baseline": variant.baseline.name}
                 rows += [{**names, **row, "paired": variant.is_paired} for row in _change_rows(variant)]
         text = io.StringIO()
-        writer = csv.DictWriter(text, _CSV_COLUMNS, extrasaction="ignore", lineterminator="\n")
-        writer.writeheader()
-        partial = {"partial": self.partial}
-        writer.writerows({name: _csv_cell(cell) for name, cell in (row | partial).items()} for row in rows)
+        filled = (row | {"partial": self.partial} for row in rows)
+        write_csv(text, _CSV_COLUMNS, ([row.get(name) for name in _CSV_COLUMNS] for row in filled))
         return text.getvalue()
 
     def _overall_rows(self) -> Iterator[_Row]:
@@ -145,14 +141,5 @@ def _change_rows(variant: VariantResults) -> Iterator[_Row]:
 
 def _row(figure: Figure, found: Estimate) -> _Row:
     ends = {"value": found.value, "low": found.low, "high": found.high}
-    finite = {name: end if math.isfinite(end) else None for name, end in ends.items()}
+    finite = {name: json_ready(end) for name, end in ends.items()}
     return figure._asdict() | {"measure": figure.measure.value} | finite | {"deals": found.deals}
-
-
-def _csv_cell(cell: object) -> object:
-    """A spreadsheet takes text that starts like a formula for one, unless an apostrophe leads."""
-    if isinstance(cell, bool):
-        return str(cell).lower()
-    if isinstance(cell, str):
-        return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + printable(cell)
-    return cell

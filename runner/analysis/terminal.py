@@ -1,6 +1,7 @@
 """Summaries as plain text for the terminal."""
 
 from collections.abc import Iterable, Sequence
+from numbers import Number
 
 from rich.cells import cell_len
 
@@ -62,15 +63,28 @@ def comparison(variant: VariantResults, rule_changes: Sequence[str], cautions: S
     )
 
 
+def plain_rows(head: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    """A query's result, with its numbers to the right."""
+    is_number = [all(isinstance(row[at], Number | None) for row in rows) for at in range(len(head))]
+    return _join(_columns(head, [list(map(_plain_cell, row)) for row in rows], is_number))
+
+
+def _plain_cell(cell: object) -> str:
+    return "NULL" if cell is None else f"{cell:z.10g}" if isinstance(cell, float) else str(cell)
+
+
 def layout(sheet: Sheet) -> list[str]:
+    return _columns(sheet.head, sheet.rows, [at >= sheet.labels for at in range(len(sheet.head))])
+
+
+def _columns(heads: Sequence[str], rows: Sequence[Sequence[str]], are_figures: Sequence[bool]) -> list[str]:
     """A table's lines, with its figures lined up on their ±."""
     columns = []
-    for at, column in enumerate(zip(sheet.head, *sheet.rows, strict=True)):
+    for is_figure, *column in zip(are_figures, heads, *rows, strict=True):
         head, *cells = (printable(cell).replace("\n", "\\n").replace("\t", " ") for cell in column)
-        is_label = at < sheet.labels
-        cells = cells if is_label else _line_up(cells)
+        cells = _line_up(cells) if is_figure else cells
         width = max(map(cell_len, [head, *cells]))
-        columns.append([_pad(cell, width, left=not is_label) for cell in (head, "─" * width, *cells)])
+        columns.append([_pad(cell, width, left=is_figure) for cell in (head, "─" * width, *cells)])
     return ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
 
 

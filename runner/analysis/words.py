@@ -7,16 +7,19 @@ from trionfi.runner.analysis.intervals import Estimate
 from trionfi.runner.analysis.results import VariantResults
 from trionfi.runner.analysis.stored import StoredRun, StoredVariant
 
-#: The measures of a game's design, in the order shown.
+#: The measures of a game's design, in the order shown, each with its heading and its meaning.
 DESIGN = {
-    Measure.SEAT_GAP: "Seat gap %",
-    Measure.SKILL_GAIN: "Skill gain %",
-    Measure.DEAL_SHARE: "Deal decides %",
-    Measure.CHOICES: "Real choices",
-    Measure.LENGTH: "Length",
-    Measure.DRAWS: "Draws %",
-    Measure.VOID: "Void %",
-    Measure.CAPPED: "Capped %",
+    Measure.SEAT_GAP: ("Seat gap %", "The best seat's win rate less the worst seat's. A fair game has 0."),
+    Measure.SKILL_GAIN: ("Skill gain %", "The widest gap in win rate between two strategies that met."),
+    Measure.DEAL_SHARE: (
+        "Deal decides %",
+        "How much of the variance in a seat's outcome remains when other strategies play the same deal.",
+    ),
+    Measure.CHOICES: ("Real choices", "Decisions with two or more legal moves, per game, of all players."),
+    Measure.LENGTH: ("Length", "Cards played, cards turned in a patience, or rounds of battle."),
+    Measure.DRAWS: ("Draws %", "Games with a shared first place, of those that were not void."),
+    Measure.VOID: ("Void %", "Games that were thrown in, as when everyone passes."),
+    Measure.CAPPED: ("Capped %", "Games that were stopped at the limit that their rules set."),
 }
 
 # For each measure that is compared: what it is, its unit, and the sentence for a rise and a fall.
@@ -32,7 +35,7 @@ _CHANGES = {
 }
 
 
-def interval(estimate: Estimate, measure: Measure, signed: bool = False) -> str:
+def interval(estimate: Estimate, measure: Measure, signed: bool = False, unit: str = "") -> str:
     """`6.25 ± 0.15`, or `0.0 (0.0 to 3.7)` where the interval is lopsided. Fractions become percentages."""
     scale = 100 if measure.is_fraction else 1
     value, low, high = estimate.value * scale, estimate.low * scale, estimate.high * scale
@@ -48,8 +51,8 @@ def interval(estimate: Estimate, measure: Measure, signed: bool = False) -> str:
         else _fixed(value, places, signed)
     )
     if min(high - value, value - low) > 0.8 * half:
-        return f"{shown} ± {_fixed((high - low) / 2, places)}"
-    return f"{shown} ({_fixed(low, places)} to {_fixed(high, places)})"
+        return f"{shown} ± {_fixed((high - low) / 2, places)}{unit}"
+    return f"{shown}{unit} ({_fixed(low, places)} to {_fixed(high, places)})"
 
 
 def _places(error: float) -> int:
@@ -75,18 +78,23 @@ def who(figure: Figure, variant: StoredVariant) -> str:
     return "the other team" if len(variant.sides) == 2 else f"seat {figure.seat}'s team"
 
 
+def player(figure: Figure, variant: StoredVariant) -> str:
+    """The same as a label, without an article."""
+    return figure.strategy or who(figure, variant).removeprefix("the ")
+
+
 def change(variant: VariantResults, figure: Figure) -> str:
     """How a figure differs from the baseline's, as a clause."""
     subject, unit, sentence, rise, fall = _CHANGES[figure.measure]
     found = variant.changes[figure]
-    player = who(figure, variant.stored)
+    whose = who(figure, variant.stored)
     if figure in variant.found_changes:
         size = interval(_unsigned(found), figure.measure) + unit
-        return sentence.format(who=player, size=size, way=rise if found.value > 0 else fall)
+        return sentence.format(who=whose, size=size, way=rise if found.value > 0 else fall)
     bound = max(-found.low, found.high) * (100 if figure.measure.is_fraction else 1)
     places = _places(bound)
     rounded_up = _fixed(math.ceil(bound * 10**places) / 10**places, places)
-    return f"{subject.format(who=player)}: no difference found, and any is smaller than {rounded_up}{unit}"
+    return f"{subject.format(who=whose)}: no difference found, and any is smaller than {rounded_up}{unit}"
 
 
 def edge(variant: VariantResults, figure: Figure) -> str:
@@ -99,7 +107,8 @@ def edge(variant: VariantResults, figure: Figure) -> str:
         return f"{better} wins {size}{_POINTS} more often than {worse}"
     if figure.measure is Measure.MARGIN:
         return f"{figure.strategy} scores {size} points better than {figure.opponent}"
-    return f"{figure.strategy} finishes ahead of {figure.opponent} {size}% of the time, counting ties as half"
+    share = interval(found, figure.measure, unit="%")
+    return f"{figure.strategy} finishes ahead of {figure.opponent} {share} of the time, counting ties as half"
 
 
 def _unsigned(found: Estimate) -> Estimate:

@@ -1,5 +1,6 @@
 """Runs made up from arrays, so that the right answer is known without the engine."""
 
+import itertools
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,6 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from trionfi.runner.format import TABLES, Pairing, Run, Stretch, Variant
+
+TEAMS = (0, 1, 0, 1)
 
 
 @dataclass
@@ -119,3 +122,15 @@ def _rows(made, played, numbers):
             for name, kind in TABLES["games"].items()
         }
     )
+
+
+def partnerships(random, skills, edge=0.0, deals=300):
+    """A round robin of teams that share 114 points. The cards are the same in every call."""
+    cards = np.random.default_rng(0).normal(3 + edge, 10, (deals, 1))
+    pairings = []
+    for one, other in list(itertools.combinations(skills, 2)) or [(*skills, *skills)]:
+        lineups = [[one, other] * 2, [other, one] * 2][: len({one, other})]
+        skill = (skills[one] - skills[other]) * np.array([1, -1])[: len(lineups)]
+        lead = np.round(cards + skill + random.normal(0, 6, (deals, len(lineups))))
+        pairings.append(table(lineups, np.stack([57 + lead, 57 - lead], axis=2), teams=TEAMS))
+    return pairings

@@ -1,0 +1,31 @@
+"""`trionfi report`: a run's findings, charts and tables on one page."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from trionfi.commands.reading import Baseline, Folder
+from trionfi.grammar.text import printable
+
+_PAGE = "report.html"
+
+
+def report(
+    folder: Folder,
+    baseline: Baseline = None,
+    charts: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Also save each chart there, as an SVG file.")
+    ] = None,
+) -> None:
+    """Write DIR/report.html: one page of findings and charts that works offline."""
+    from trionfi.runner.analysis.report.page import build_report
+    from trionfi.runner.analysis.summary import summarise
+
+    summary = summarise(folder, baseline)
+    built = build_report(summary)
+    location = summary.runs[0].location
+    location.write(_PAGE, built.html.encode())
+    print(printable(str(Path(folder, _PAGE)) if location.is_local else f"s3://{location.path(_PAGE)}"))
+    for path in built.save_charts(charts) if charts else []:
+        print(printable(str(path)))
