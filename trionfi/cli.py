@@ -5,7 +5,9 @@ import sys
 
 import typer
 
+from trionfi.commands.compare import compare
 from trionfi.commands.query import query
+from trionfi.commands.replay import replay
 from trionfi.commands.report import report
 from trionfi.commands.run import run
 from trionfi.commands.summary import summary
@@ -20,9 +22,11 @@ app = typer.Typer(
 )
 
 app.command()(run)
+app.command()(compare)
 app.command()(summary)
 app.command()(report)
 app.command()(query)
+app.command()(replay)
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Which variant each of the others is measured against."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -28,11 +29,9 @@ def choose_baselines(variants: Sequence[StoredVariant], fixed: StoredVariant | N
 
 
 def _families(variant: StoredVariant) -> list[tuple[object, ...]]:
-    """The groups that a variant belongs to, closest first: its sweep, its deck, its game."""
+    """The groups that a variant belongs to, closest first. A title's first word stands for the game."""
     record = variant.record
     table = (*record.teams, record.sides_by_bidding, record.lowest_is_best, record.several_hands)
-    return [
-        ("sweep", record.base, *table),
-        ("deck", record.deck_key, *table),
-        ("game", *record.title.casefold().replace(",", " ").replace(":", " ").split()[:1], *table),
-    ]
+    sweep, deck = ("sweep", record.base), ("deck", record.deck_key)
+    game = ("game", *re.findall(r"\w+", record.title.casefold())[:1])
+    return [(*kin, *table, *record.phases[-1:]) for kin in (sweep, game + deck, game, deck)]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 from statistics import NormalDist
 from typing import NamedTuple, TypeVar
 
@@ -66,12 +67,17 @@ class Moments:
         self.products = np.zeros((size, size))
 
     def add(self, deals: int, columns: Sequence[PerDeal]) -> None:
-        sums = np.array([each.sum() if isinstance(each, np.ndarray) else each * deals for each in columns])
+        varying = {at: each for at, each in enumerate(columns) if isinstance(each, np.ndarray)}
+        sums = np.array(
+            [varying[at].sum() if at in varying else each * deals for at, each in enumerate(columns)]
+        )
         products = np.outer(sums, sums) / deals  # exact wherever one of the two is constant
-        varying = [place for place, each in enumerate(columns) if isinstance(each, np.ndarray)]
-        if varying:
-            rows = np.array([columns[place] for place in varying])
-            products[np.ix_(varying, varying)] = rows @ rows.T
+        if len(varying) > 4:
+            rows = np.array(list(varying.values()))
+            products[np.ix_(list(varying), list(varying))] = rows @ rows.T
+        else:  # for so few, a matrix product costs more in copying and in threads than it saves
+            for (at, one), (to, other) in combinations_with_replacement(varying.items(), 2):
+                products[at, to] = products[to, at] = np.einsum("i,i", one, other)
         self.deals += deals
         self.sums += sums
         self.products += products

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from trionfi.runner.analysis import words
 from trionfi.runner.analysis.baselines import choose_baselines
@@ -16,8 +16,18 @@ from trionfi.runner.analysis.figures import Figure, Measure
 from trionfi.runner.analysis.findings import findings
 from trionfi.runner.analysis.intervals import Estimate
 from trionfi.runner.analysis.results import VariantResults
-from trionfi.runner.analysis.stored import StoredRun, Where, find_variant, open_run, variants_of
+from trionfi.runner.analysis.stored import (
+    StoredRun,
+    StoredVariant,
+    Where,
+    find_variant,
+    open_run,
+    variants_of,
+)
 from trionfi.runner.location import Location
+
+if TYPE_CHECKING:
+    from trionfi.engine.rules.load import Rules
 
 _Row = dict[str, Any]
 _CSV_COLUMNS = [
@@ -95,6 +105,20 @@ def summarise(locations: Where | Iterable[Where], baseline: str | None = None) -
     variants = variants_of(runs)
     fixed = None if baseline is None else find_variant(baseline, variants)
     return Summary(runs, *estimate(choose_baselines(variants, fixed)))
+
+
+def summarise_pair(where: Where, before: "Rules", after: "Rules") -> Summary:
+    """Two variants of a run and nothing else, the second against the first."""
+    run = open_run(where)
+    variants = variants_of([run])
+    first, second = (_played_as(rules, variants) for rules in (before, after))
+    return Summary([run], *estimate({first: None, second: first}))
+
+
+def _played_as(rules: "Rules", variants: list[StoredVariant]) -> StoredVariant:
+    """A run renames a variant whose name is taken, so the text decides."""
+    alike = [variant for variant in variants if variant.record.rules == rules.text]
+    return next((variant for variant in alike if variant.name == rules.name), alike[-1])
 
 
 def _run_data(run: StoredRun) -> _Row:

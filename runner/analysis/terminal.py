@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from numbers import Number
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
@@ -12,6 +13,9 @@ from trionfi.runner.analysis.findings import headlines
 from trionfi.runner.analysis.results import VariantResults
 from trionfi.runner.analysis.sheets import Sheet
 from trionfi.runner.analysis.summary import Summary
+
+if TYPE_CHECKING:
+    from trionfi.engine.rules.differences import Difference
 
 _CLOSING_VARIANTS = 30
 _CLOSING_FINDINGS = 5
@@ -46,21 +50,29 @@ def full_summary(summary: Summary) -> str:
     )
 
 
-def comparison(variant: VariantResults, rule_changes: Sequence[str], cautions: Sequence[str]) -> str:
-    """A variant against its baseline: the rules that differ, and each difference that they make."""
-    assert variant.baseline is not None
-    deals = words.counted(min(variant.stored.deals, variant.baseline.stored.deals), "deal")
-    changes = sorted(variant.changes, key=lambda figure: figure not in variant.found_changes)
+def comparison(summary: Summary, rules: Sequence["Difference"]) -> str:
+    """Two variants: the rules that differ, and each difference that they make."""
+    baseline, variant = summary.variants
+    deals = words.counted(min(variant.stored.deals, baseline.stored.deals), "deal")
+    played = f"{deals} played by {' and '.join(variant.stored.strategies)}, {words.pairing(variant)}"
+    figures = sorted(variant.changes, key=lambda figure: figure not in variant.found_changes)
+    changes = [words.change(variant, figure) for figure in figures]
     return _join(
-        cautions,
-        [f"What {variant.name} changes in {variant.baseline.name}:", *_indented(rule_changes or ["nothing"])],
-        layout(sheets.overview([variant.baseline, variant])),
-        [
-            f"With {variant.name}, over {deals} ({words.pairing(variant)}):",
-            *_indented([words.change(variant, figure) for figure in changes] or ["nothing can be compared"]),
-        ],
-        sheets.overview_key([variant]),
+        summary.cautions,
+        [f"From {baseline.name} to {variant.name}, these rules change:", *_indented(_rule_changes(rules))],
+        [*layout(sheets.overview(summary.variants)), "", *sheets.overview_key(summary.variants)],
+        [f"In {variant.name} ({played}):", *_indented(changes)] if changes else [],
     )
+
+
+def _rule_changes(rules: Sequence["Difference"]) -> list[str]:
+    lines = [
+        f"{mark} [{each.section}] {each.name}: {value}" if each.section else f"{mark} {each.name}: {value}"
+        for each in rules
+        for mark, value in (("-", each.before), ("+", each.after))
+        if value is not None
+    ]
+    return lines or ["none"]
 
 
 def plain_rows(head: Sequence[str], rows: Sequence[Sequence[object]]) -> str:

@@ -130,7 +130,7 @@ def test_a_run_that_stopped_at_its_precision(tmp_path):
     for number in range(EXPERIMENTS):
         a_wins = random.random((4000, 2)) < 0.9
         deals = next_checkpoint(0)
-        while not Rate(deals, a_wins[:deals].mean(), a_wins[:deals].mean(axis=1).var()).is_within(0.04):
+        while Rate(deals, a_wins[:deals].mean(), a_wins[:deals].mean(axis=1).var()).margin() > 0.04:
             deals = next_checkpoint(deals)
         game = {"title": f"game{number}", "deck_key": str(number)}
         variants.append(Made(f"v{number}", [duel("a", "b", a_wins[:deals])], (0, 1), game))

@@ -96,7 +96,7 @@ def test_the_summary_as_json_and_csv(trionfi, run):
     ]
 
 
-@pytest.mark.parametrize("command", [["summary"], ["report"], ["query", "SELECT 1"]])
+@pytest.mark.parametrize("command", [["summary"], ["report"], ["query", "SELECT 1"], ["replay", "0"]])
 def test_a_folder_without_a_run_is_named(trionfi, tmp_path, command):
     answer = trionfi(command[0], tmp_path, *command[1:])
     assert answer.status == 1

@@ -34,7 +34,7 @@ def opening(summary: Summary) -> list[Chart]:
         charts.append(drawing.dots("How often each wins", "% of games", rates, 100))
     followers = _grouped((each for each in summary.variants if each.baseline), lambda each: each.baseline)
     for group in followers:
-        if not all(variant.stored.record.varied for variant in group):  # a sweep has its curves
+        if not all(each.stored.record.varied for each in (_root(group[0]), *group)):  # a sweep has its curves
             charts += _changes(group)
     return charts
 
@@ -155,7 +155,7 @@ def _curves(sweep: Sequence[VariantResults]) -> Iterator[_Curve]:
                     if figure in each.figures
                 }
                 label = record.base, words.player(figure, line[0].stored), others(line[0])
-                if points:
+                if len(points) > 1:
                     yield _Curve(across, measure, tuple(record.teams), label, points)
 
 

@@ -1,0 +1,100 @@
+"""Plays one stored game again, from the rules and the seed in `run.json`, and checks its scores."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+from trionfi.grammar.problems import TrionfiError
+from trionfi.grammar.text import printable
+from trionfi.runner.analysis.stored import (
+    StoredRun,
+    StoredVariant,
+    Where,
+    find_variant,
+    listed,
+    open_run,
+    variants_of,
+)
+from trionfi.runner.plugins import pack
+
+_log = logging.getLogger("trionfi")
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    variant: StoredVariant
+    deal: int
+    lineup: int
+    scores: tuple[float, ...]
+
+    @property
+    def strategies(self) -> list[str]:
+        return self.variant.record.lineups[self.lineup]
+
+
+def find_game(where: Where, variant: str | None, deal: int, lineup: int | None = None) -> StoredGame:
+    """A run's only variant needs no name. Without a lineup, it is the first that played the deal."""
+    found = _variant(open_run(where), variant)
+    if not 0 <= deal < found.deals:
+        held = f"Its deals are 0 to {found.deals - 1}." if found.deals else "It has no games yet."
+        raise TrionfiError(f"error: {found.name} has no deal {deal}\n    {held}")
+    pairings = {number: each for each in found.pairings if deal < each.deals for number in each.lineups}
+    lineup = min(pairings) if lineup is None else lineup
+    if lineup not in pairings:
+        choices = (
+            f"\n    {number}: {', '.join(found.record.lineups[number])}" for number in sorted(pairings)
+        )
+        raise TrionfiError(f"error: lineup {lineup} did not play that deal. These did:{''.join(choices)}")
+    scores = pairings[lineup].read(deal, deal + 1, ["score"]).numbers("score")
+    place = list(pairings[lineup].lineups).index(lineup)
+    return StoredGame(found, deal, lineup, tuple(scores[place, :, 0].tolist()))
+
+
+def replay(game: StoredGame) -> list[str]:
+    """The game move by move. Raises TrionfiError unless it comes out as stored."""
+    from trionfi.engine.batch import PLAY_VERSION
+    from trionfi.engine.rules.load import rules_from_text
+    from trionfi.engine.story import tell
+
+    run = game.variant.run.record
+    if run.play_version != PLAY_VERSION:
+        raise TrionfiError(
+            f"error: this trionfi plays other games from the same seed (play version {PLAY_VERSION}; "
+            f"the run has {run.play_version})\n"
+            f"    Replay it with trionfi {run.versions.get('trionfi', 'of that time')}."
+        )
+    folder = Path(run.plan["folder"]) if run.plan.get("folder") else None
+    players, edited = {}, []
+    for spec in dict.fromkeys(game.strategies):
+        players[spec], packed = pack(spec, folder)
+        if packed.source_hash != run.strategies.get(spec):
+            edited.append(spec)
+    rules = rules_from_text(game.variant.record.rules, game.variant.record.name)
+    story = tell(rules, [players[spec] for spec in game.strategies], run.seed, game.deal)
+    if tuple(story.scores) != game.scores:
+        cause = (
+            f"{' and '.join(edited)} changed after the run."
+            if edited
+            else "The files were altered, or a strategy does not repeat itself: see `trionfi check-strategy`."
+        )
+        raise TrionfiError(
+            f"error: the replay scores {scores_text(story.scores)}, "
+            f"but the run stored {scores_text(game.scores)}\n    {cause}"
+        )
+    for spec in edited:
+        if players[spec].file:
+            _log.warning("%s", printable(f"warning: {spec} changed after the run, so its moves may differ"))
+    return list(story.lines)
+
+
+def scores_text(scores: tuple[float, ...]) -> str:
+    return ", ".join(f"{score:z.10g}" for score in scores)
+
+
+def _variant(run: StoredRun, name: str | None) -> StoredVariant:
+    variants = variants_of([run])
+    if name is not None:
+        return find_variant(name, variants)
+    if len(variants) != 1:
+        raise TrionfiError(f"error: name a variant before the deal\n    The run has {listed(variants)}.")
+    return variants[0]

@@ -1,0 +1,72 @@
+"""`trionfi compare`: what one variant changes in another."""
+
+import json
+import shlex
+import signal
+import sys
+from contextlib import redirect_stdout
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from trionfi.commands.options import Address, Deals, Out, Precision, Seed, Set, Strategies, Workers
+from trionfi.commands.reading import AsJson
+from trionfi.commands.run import INTERRUPTED, SOME_FAILED
+from trionfi.grammar.problems import mistake
+from trionfi.grammar.text import printable
+from trionfi.runner.plan import Plan
+from trionfi.runner.values import read_assignments, read_count, read_precision
+
+
+def compare(
+    first: Annotated[str, typer.Argument(metavar="A", help="The game as it is: a shipped name or a path.")],
+    second: Annotated[str, typer.Argument(metavar="B", help="The game with the house rule.")],
+    strategies: Strategies = None,
+    deals: Deals = None,
+    seed: Seed = None,
+    settings: Set = None,
+    precision: Precision = None,
+    workers: Workers = None,
+    address: Address = None,
+    out: Out = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play two variants on the same deals, and say what the second changes."""
+    from trionfi.engine.rules.differences import differences
+    from trionfi.engine.rules.load import load_rules
+    from trionfi.runner.analysis.summary import summarise_pair
+    from trionfi.runner.analysis.terminal import comparison
+    from trionfi.runner.tournament import run_tournament
+
+    plan = Plan(
+        variants=(first, second),
+        strategies=strategies or Plan.strategies,
+        deals=None if deals is None else read_count(deals),
+        seed=seed or 0,
+        settings=read_assignments("--set", settings or ()),
+        precision=None if precision is None else read_precision(precision),
+    )
+    before, after = (load_rules(spec, plan.settings) for spec in plan.variants)
+    if (before.name, before.text) == (after.name, after.text):
+        example = f"To try another value of a line, write it after the name: {first}:NAME=VALUE"
+        raise mistake(None, f"`{first}` and `{second}` are the same variant", example)
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with redirect_stdout(sys.stderr):  # what a plugin prints is no result
+            results = run_tournament(plan, out, workers, address, shlex.join(["trionfi", *sys.argv[1:]]))
+    except KeyboardInterrupt:
+        raise typer.Exit(INTERRUPTED) from None
+
+    summary = summarise_pair(results.location, before, after)
+    changed = differences(before, after)
+    if as_json:
+        about = {"out": str(results.location), "rules": [asdict(each) for each in changed]}
+        print(json.dumps(about | summary.as_dict(), indent=1))
+    else:
+        print(comparison(summary, changed))
+        print(printable(f"\nResults are in {results.location}"))
+    if results.failures:
+        print(printable("\n\n".join(results.failures)), file=sys.stderr)
+        raise typer.Exit(SOME_FAILED)
