@@ -1,0 +1,85 @@
+"""Keeps compiled code between runs.
+
+Numba's own cache misses an edit to a callee in another file, and has no lock. This one's folder is
+named by a hash of every source that compiled code can reach, of the libraries and of the processor.
+"""
+
+import contextlib
+import functools
+import hashlib
+import os
+import pickle
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import filelock
+import numba
+import numpy as np
+import platformdirs
+from numba.core import serialize
+from numba.core.registry import cpu_target
+
+_UNUSED_FOR = 30 * 24 * 3600  # seconds after which another version's folder is removed
+
+
+def _fingerprint() -> str:
+    processor = cpu_target.target_context.codegen().magic_tuple()
+    digest = hashlib.sha256(repr((sys.version, numba.__version__, np.__version__, processor)).encode())
+    for package in ("trionfi.engine", "trionfi.strategies"):
+        for source in sorted(Path(str(resources.files(package))).rglob("*.py")):
+            digest.update(source.read_bytes())
+    return digest.hexdigest()[:20]
+
+
+@functools.cache
+def folder() -> Path | None:
+    """None where nothing can be written: then each process compiles for itself."""
+    home = Path(os.environ.get("TRIONFI_CACHE") or platformdirs.user_cache_path("trionfi")) / "compiled"
+    path = home / _fingerprint()
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        (path / "lock").touch()
+        for lock in home.glob("*/lock"):
+            if lock.stat().st_mtime < time.time() - _UNUSED_FOR:
+                shutil.rmtree(lock.parent, ignore_errors=True)
+    except OSError:
+        return path if path.is_dir() else None
+    return path
+
+
+@functools.cache
+def _lock(path: Path) -> filelock.BaseFileLock:
+    return filelock.FileLock(path / "lock")
+
+
+@contextlib.contextmanager
+def compiling() -> Iterator[None]:
+    """Lets one process compile while the others wait for its result."""
+    with contextlib.ExitStack() as stack:
+        if path := folder():
+            with contextlib.suppress(OSError):
+                stack.enter_context(_lock(path))
+        yield
+
+
+def fetch(name: str) -> Any:
+    """What was kept under that name; None if nothing was, or it is damaged."""
+    try:
+        data = (path / name).read_bytes() if (path := folder()) else b""
+    except OSError:
+        return None
+    checksum, content = data[:32], data[32:]
+    return pickle.loads(content) if hashlib.sha256(content).digest() == checksum else None
+
+
+def keep(name: str, value: object) -> None:
+    if path := folder():
+        content, draft = serialize.dumps(value), path / f".{name}.{os.getpid()}"
+        with contextlib.suppress(OSError):  # a full disk only costs another compile
+            draft.write_bytes(hashlib.sha256(content).digest() + content)
+            draft.replace(path / name)

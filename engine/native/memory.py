@@ -1,0 +1,159 @@
+"""Structs as Python sees them: allocated once, then read and written in place."""
+
+import ctypes
+import struct
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Self, cast
+
+import numpy as np
+
+from trionfi.engine.native.layout import WORD, Array, Record, Reference, Scalar, Shape, Vector, layout_of
+from trionfi.engine.rules.bytecode import Slot
+
+_C_TYPES: dict[Scalar, Any] = {
+    Scalar.BYTE: ctypes.c_int8,
+    Scalar.SHORT: ctypes.c_int16,
+    Scalar.LONG: ctypes.c_int32,
+    Scalar.WHOLE: ctypes.c_int64,
+    Scalar.FLAG: ctypes.c_int64,
+    Scalar.SLOT: ctypes.c_int64,
+    Scalar.FRACTION: ctypes.c_double,
+}
+_CACHE_LINE = 64
+
+
+class Struct:
+    """A base for classes whose annotated fields live in raw memory, where compiled code reaches them."""
+
+    __slots__ = ("_address", "_kept")
+    _address: int
+    _kept: dict[object, object]  # what has to live as long as this does
+
+    def __init__(self, room: int = 0) -> None:
+        """All zeros, with `room` more bytes after the last field."""
+        memory = np.zeros(layout_of(type(self)).size + room + _CACHE_LINE, np.uint8)
+        object.__setattr__(self, "_address", -(-memory.ctypes.data // _CACHE_LINE) * _CACHE_LINE)
+        object.__setattr__(self, "_kept", {"memory": memory})
+
+    @classmethod
+    def at(cls, address: int, kept: dict[object, object]) -> Self:
+        found = object.__new__(cls)
+        object.__setattr__(found, "_address", address)
+        object.__setattr__(found, "_kept", kept)
+        return found
+
+    def copy(self) -> Self:
+        """A copy of an allocated struct and its room. Its pointers lead where these do."""
+        size = cast("np.ndarray", self._kept["memory"]).size - _CACHE_LINE
+        twin = type(self)(size - layout_of(type(self)).size)
+        ctypes.memmove(twin._address, self._address, size)
+        twin._kept["pointed at"] = [value for key, value in self._kept.items() if key != "memory"]
+        return twin
+
+    def __index__(self) -> int:
+        return self._address
+
+    if not TYPE_CHECKING:  # so that mypy still knows which fields exist
+
+        def __getattr__(self, name: str) -> Any:
+            if name not in layout_of(type(self)).fields:
+                raise AttributeError(name)
+            offset, shape = layout_of(type(self)).fields[name]
+            return read(shape, self._address + offset, self._kept)
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            offset, shape = layout_of(type(self)).fields[name]
+            write(shape, self._address + offset, value, self._kept)
+
+
+class _Items:
+    def __init__(self, shape: Array, address: int, kept: dict[object, object]) -> None:
+        self._shape, self._address, self._kept = shape, address, kept
+
+    def _at(self, index: int) -> int:
+        if not 0 <= index < self._shape.length:
+            raise IndexError(index)
+        return self._address + index * self._shape.item.size
+
+    def __index__(self) -> int:
+        return self._address
+
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return [self[each] for each in range(self._shape.length)[index]]
+        return read(self._shape.item, self._at(index), self._kept)
+
+    def __setitem__(self, index: int, value: Any) -> None:
+        write(self._shape.item, self._at(index), value, self._kept)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self[:])
+
+
+def read(shape: Shape, address: int, kept: dict[object, object]) -> Any:
+    match shape:
+        case Scalar.CARDS:
+            return int.from_bytes(ctypes.string_at(address, shape.size), "little")
+        case Scalar():
+            value = _C_TYPES[shape].from_address(address).value
+            return bool(value) if shape is Scalar.FLAG else value
+        case Record() if issubclass(shape.of, Struct):
+            return shape.of.at(address, kept)
+        case Array():
+            return _Items(shape, address, kept)
+    return kept.get(address)  # whatever Python pointed it at
+
+
+def write(shape: Shape, address: int, value: Any, kept: dict[object, object]) -> None:
+    match shape:
+        case Scalar.CARDS:
+            ctypes.memmove(address, value.to_bytes(shape.size, "little"), shape.size)
+        case Scalar():
+            _C_TYPES[shape].from_address(address).value = value
+        case Array():
+            for index, item in enumerate(value):
+                _Items(shape, address, kept)[index] = item
+        case Reference():
+            kept[address] = value
+            target = value.ctypes.data if isinstance(value, np.ndarray) else int(value)
+            ctypes.c_int64.from_address(address).value = target
+        case _:
+            raise TypeError(f"cannot assign to a field of shape {shape}")
+
+
+class Packed:
+    """A frozen dataclass, copied into memory with all that it holds. None leaves zeros."""
+
+    def __init__(self, value: object, offset_of: Callable[[Slot], int] = lambda _: 0) -> None:
+        self._offset_of = offset_of
+        self._bytes = bytearray(layout_of(type(value)).size)
+        self._links: list[int] = []  # where the addresses stand, as offsets for now
+        self._put(Record(type(value)), 0, value)
+        self._memory = np.frombuffer(self._bytes, np.int64).copy()
+        self._memory[[link // WORD for link in self._links]] += int(self)
+
+    def __index__(self) -> int:
+        return self._memory.ctypes.data
+
+    def _put(self, shape: Shape, at: int, value: Any) -> None:
+        match shape:
+            case _ if value is None:
+                pass
+            case Scalar.FRACTION:
+                struct.pack_into("d", self._bytes, at, value)
+            case Scalar():
+                number = self._offset_of(value) if shape is Scalar.SLOT else int(value)
+                self._bytes[at : at + shape.size] = number.to_bytes(shape.size, "little", signed=number < 0)
+            case Record():
+                for name, (offset, inner) in layout_of(shape.of).fields.items():
+                    self._put(inner, at + offset, getattr(value, name))
+            case Array():
+                size = shape.item.size
+                for index, item in enumerate(value):
+                    self._put(shape.item, at + index * size, item)
+            case Vector():
+                start = len(self._bytes)
+                self._bytes += bytes(shape.item.size * len(value))
+                struct.pack_into("qq", self._bytes, at, start, len(value))
+                self._links.append(at)
+                self._put(Array(shape.item, len(value)), start, value)

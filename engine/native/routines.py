@@ -1,0 +1,209 @@
+"""`@inline` and `@routine`: the two ways in which the engine's functions are compiled.
+
+Numba optimises a callee again inside each of its callers, so compile time grows with the depth of
+calls. Here an inline function is only translated, and optimised where it is used. A routine is
+optimised once, cached, and called by its address. Types come from the annotations.
+"""
+
+import functools
+import logging
+import typing
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, cast
+
+from llvmlite import binding
+from numba import types
+from numba.core import cgutils, compiler
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.imputils import lower_builtin
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+from numba.core.typing.templates import AbstractTemplate
+
+from trionfi.engine.native import cache
+from trionfi.engine.native.layout import shape_of
+from trionfi.engine.native.sets import SET
+from trionfi.engine.native.structs import type_of
+
+F = TypeVar("F", bound=Callable[..., Any])
+_ROUTINES: dict[str, "Routine"] = {}
+
+
+def numba_type(annotation: Any) -> Any:
+    if annotation in (None, type(None)):
+        return types.none
+    return getattr(annotation, "numba_type", None) or type_of(shape_of(annotation))
+
+
+class Native:
+    """Something that compiled code can call, with one fixed signature."""
+
+    def __init__(self, name: str, gives: Any, takes: Sequence[Any]) -> None:
+        self.__name__ = name
+        self.signature = signature = numba_type(gives)(*map(numba_type, takes))
+        native = self
+
+        class Template(AbstractTemplate):  # type: ignore[misc]
+            key = native
+
+            def generic(self, given: Any, keywords: Any) -> Any:
+                if keywords or len(given) != len(takes):
+                    return None
+                return signature if all(map(self.context.can_convert, given, signature.args)) else None
+
+        self._numba_type_ = types.Function(Template)
+        lower_builtin(self, *signature.args)(
+            lambda context, builder, _, values: self.emit(context, builder, values)
+        )
+
+    def __repr__(self) -> str:
+        return f"{self.__name__}{self.signature}"
+
+    def emit(self, context: Any, builder: Any, values: Any) -> Any:
+        raise NotImplementedError
+
+
+class _Translated(JITCodeLibrary):  # type: ignore[misc]
+    """A library that is only ever linked into others."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _Function(Native):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        hints = typing.get_type_hints(function, include_extras=True)
+        super().__init__(function.__name__, hints.pop("return"), list(hints.values()))
+        self.function = function
+        self.__doc__ = function.__doc__
+
+    def _compile(self, library: Any, **options: object) -> Any:
+        flags = compiler.Flags()
+        for name, value in {"no_cfunc_wrapper": True, "error_model": "numpy", **options}.items():
+            setattr(flags, name, value)
+        contexts = cpu_target.typing_context, cpu_target.target_context
+        takes, gives = self.signature.args, self.signature.return_type
+        return compiler.compile_extra(*contexts, self.function, takes, gives, flags, {}, library)
+
+
+class Inline(_Function):
+    @functools.cached_property
+    def _translated(self) -> Any:
+        library = _Translated(cpu_target.target_context.codegen(), self.__name__)
+        return self._compile(library, no_compile=True, no_cpython_wrapper=True, forceinline=True)
+
+    def emit(self, context: Any, builder: Any, values: Any) -> Any:
+        context.add_linking_libs([self._translated.library])
+        return context.call_internal(builder, self._translated.fndesc, self.signature, values)
+
+
+class Routine(_Function):
+    """Compiled, or loaded from the cache, when first needed."""
+
+    def __init__(
+        self, function: Callable[..., Any], symbol: str = "", is_cached: bool = True, **options: object
+    ) -> None:
+        super().__init__(function)
+        self.symbol = symbol or f"{function.__module__}.{function.__name__}"
+        self._options = {
+            "no_cpython_wrapper": SET in (self.signature.return_type, *self.signature.args),
+            **options,
+        }
+        self._is_cached = is_cached
+        if is_cached:
+            _ROUTINES[self.symbol] = self
+
+    @functools.cached_property
+    def entry(self) -> Callable[..., Any]:
+        """What Python calls."""
+        return cast("Callable[..., Any]", self._loaded.entry_point)
+
+    def link(self) -> int:
+        """Make it known to compiled code. Returns its address."""
+        address: int = self._loaded.library.get_pointer_to_function(self._loaded.fndesc.llvm_func_name)
+        binding.add_symbol(self.symbol, address)
+        return address
+
+    def __call__(self, *arguments: object) -> Any:
+        return self.entry(*arguments)
+
+    @functools.cached_property
+    def _loaded(self) -> Any:
+        with global_compiler_lock:
+            if self._options.get("nrt"):
+                rtsys.initialize(cpu_target.target_context)
+            if not self._is_cached:
+                return self._compile(None, **self._options)
+            if kept := cache.fetch(self.symbol):
+                return _rebuild(*kept)
+            _announce()
+            with cache.compiling():
+                if kept := cache.fetch(self.symbol):  # another process got there first
+                    return _rebuild(*kept)
+                result = self._compile(None, **self._options)
+                called = [
+                    each.name for each in result.library._final_module.functions if each.name in _ROUTINES
+                ]
+                cache.keep(self.symbol, (called, result._reduce()))
+                return result
+
+    def emit(self, context: Any, builder: Any, values: Any) -> Any:
+        self.link()
+        shape = context.call_conv.get_function_type(self.signature.return_type, self.signature.args)
+        callee = cgutils.get_or_insert_function(builder.module, shape, self.symbol)
+        return call(context, builder, callee, self.signature, values)
+
+
+def _rebuild(called: list[str], reduced: Any) -> Any:
+    for symbol in called:
+        _ROUTINES[symbol].link()
+    return compiler.CompileResult._rebuild(cpu_target.target_context, *reduced)
+
+
+@functools.cache
+def _announce() -> None:
+    again = (
+        "This happens once."
+        if cache.folder()
+        else "Set TRIONFI_CACHE to a writable folder to keep the result."
+    )
+    logging.getLogger("trionfi").info("Compiling for this machine, which can take half a minute. %s", again)
+
+
+def call(context: Any, builder: Any, callee: Any, signature: Any, values: Any) -> Any:
+    """Call in Numba's own convention, which lets exceptions through."""
+    status, result = context.call_conv.call_function(
+        builder, callee, signature.return_type, signature.args, values
+    )
+    with cgutils.if_unlikely(builder, status.is_error):
+        context.call_conv.return_status_propagate(builder, status)
+    return result
+
+
+def inline(function: F) -> F:
+    """For small or hot functions. Only compiled code can call them."""
+    return cast("F", Inline(function))
+
+
+def routine(function: F) -> F:
+    """For larger functions, and those that Python calls."""
+    return cast("F", Routine(function))
+
+
+def long_routine(function: F) -> F:
+    """A routine that lets other threads run meanwhile."""
+    return cast("F", Routine(function, release_gil=True))
+
+
+def load(function: Callable[..., Any]) -> Routine:
+    """A decorated routine as what it is, compiled and ready."""
+    assert isinstance(function, Routine)
+    function.link()
+    return function

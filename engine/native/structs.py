@@ -1,0 +1,193 @@
+"""Teaches Numba the layouts: a struct or an array is a bare address, and a field is one load or store.
+
+NumPy's records would read the same, but carry a descriptor for each array and a check at each
+index, which LLVM then takes long to remove. Nothing here checks an index.
+"""
+
+import operator
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import (
+    RefType,
+    iternext_impl,
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+)
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import NativeValue, models, register_model, unbox
+
+from trionfi.engine.native.layout import WORD, Array, Record, Reference, Scalar, Shape, Vector, layout_of
+from trionfi.engine.native.sets import I64, SET, typed
+
+ADDRESS = ir.IntType(8).as_pointer()
+
+
+class RecordType(types.Type):  # type: ignore[misc]
+    def __init__(self, of: type) -> None:
+        self.of = of
+        super().__init__(of.__name__)
+
+    @property
+    def key(self) -> type:
+        return self.of
+
+
+class ItemsType(types.IterableType):  # type: ignore[misc]
+    """An array's value is the address of its items; a vector's, that of its address and length."""
+
+    def __init__(self, shape: Array | Vector) -> None:
+        self.shape = shape
+        super().__init__(f"{type(shape).__name__}[{type_of(shape.item)}]")
+
+    @property
+    def key(self) -> Shape:
+        return self.shape
+
+    @property
+    def iterator_type(self) -> Any:
+        return _CursorType(self.shape.item)
+
+
+class _CursorType(types.SimpleIteratorType):  # type: ignore[misc]
+    def __init__(self, item: Shape) -> None:
+        self.item = item
+        super().__init__(f"cursor[{item}]", type_of(item))
+
+
+_CURSOR = ir.LiteralStructType([ADDRESS.as_pointer(), ADDRESS])  # where it stands, and the end
+for _kind, _value in ((RecordType, ADDRESS), (ItemsType, ADDRESS), (_CursorType, _CURSOR)):
+    register_model(_kind)(lambda manager, kind, value=_value: models.PrimitiveModel(manager, kind, value))
+
+
+def type_of(shape: Shape) -> Any:
+    match shape:
+        case Record():
+            return RecordType(shape.of)
+        case Array() | Vector():
+            return ItemsType(shape)
+        case Reference():
+            return type_of(shape.target)
+    return {Scalar.CARDS: SET, Scalar.FRACTION: types.float64, Scalar.FLAG: types.boolean}.get(
+        shape, types.int64
+    )
+
+
+def _stored_as(shape: Scalar | Reference) -> Any:
+    if isinstance(shape, Reference):
+        return ADDRESS
+    return ir.DoubleType() if shape is Scalar.FRACTION else ir.IntType(8 * shape.size)
+
+
+def load(builder: Any, shape: Shape, address: Any) -> Any:
+    if not isinstance(shape, Scalar | Reference):
+        return address
+    pointer = builder.bitcast(address, _stored_as(shape).as_pointer())
+    value = builder.load(pointer, align=min(shape.size, WORD))
+    if shape is Scalar.FLAG:
+        return builder.icmp_unsigned("!=", value, I64(0))
+    return builder.sext(value, I64) if shape.size < WORD else value
+
+
+def store(builder: Any, shape: Shape, address: Any, value: Any) -> None:
+    assert isinstance(shape, Scalar | Reference), "copy arrays and records with `copy`"
+    if shape is Scalar.FLAG:
+        value = builder.zext(value, I64)
+    elif shape.size < WORD:
+        value = builder.trunc(value, _stored_as(shape))
+    builder.store(value, builder.bitcast(address, value.type.as_pointer()), align=min(shape.size, WORD))
+
+
+def offset_by(builder: Any, address: Any, offset: Any) -> Any:
+    return builder.gep(address, [I64(offset) if isinstance(offset, int) else offset], inbounds=True)
+
+
+class _Fields(AttributeTemplate):  # type: ignore[misc]
+    key = RecordType
+
+    def generic_resolve(self, record: RecordType, name: str) -> Any:
+        fields = layout_of(record.of).fields
+        return type_of(fields[name][1]) if name in fields else None
+
+
+def _get_field(_context: Any, builder: Any, record: RecordType, address: Any, name: str) -> Any:
+    offset, shape = layout_of(record.of).fields[name]
+    return load(builder, shape, offset_by(builder, address, offset))
+
+
+def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
+    offset, shape = layout_of(signature.args[0].of).fields[name]
+    value = context.cast(builder, arguments[1], signature.args[1], type_of(shape))
+    store(builder, shape, offset_by(builder, arguments[0], offset), value)
+
+
+def _first(builder: Any, items: ItemsType, address: Any) -> Any:
+    if isinstance(items.shape, Array):
+        return address
+    return load(builder, Reference(Array(items.shape.item, 0)), address)
+
+
+def _length(_context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    shape = signature.args[0].shape
+    if isinstance(shape, Array):
+        return I64(shape.length)
+    return load(builder, Scalar.WHOLE, offset_by(builder, arguments[0], WORD))
+
+
+def _item(builder: Any, items: ItemsType, address: Any, index: Any) -> Any:
+    return offset_by(builder, _first(builder, items, address), builder.mul(index, I64(items.shape.item.size)))
+
+
+def _get_item(_context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return load(builder, signature.args[0].shape.item, _item(builder, signature.args[0], *arguments))
+
+
+def _set_item(_context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+    items = signature.args[0]
+    store(builder, items.shape.item, _item(builder, items, *arguments[:2]), arguments[2])
+
+
+def _start(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    items, address = signature.args[0], arguments[0]
+    end = _item(builder, items, address, _length(context, builder, signature, arguments))
+    return cgutils.pack_struct(
+        builder, [cgutils.alloca_once_value(builder, _first(builder, items, address)), end]
+    )
+
+
+def _next(_context: Any, builder: Any, signature: Any, arguments: Any, result: Any) -> None:
+    item = signature.args[0].item
+    place, end = cgutils.unpack_tuple(builder, arguments[0], 2)
+    address = builder.load(place)
+    goes_on = builder.icmp_unsigned("!=", address, end)
+    result.set_valid(goes_on)
+    with builder.if_then(goes_on):
+        result.yield_(load(builder, item, address))
+        builder.store(offset_by(builder, address, item.size), place)
+
+
+def from_python(_kind: Any, value: Any, context: Any) -> Any:
+    """Python passes a struct as its address, or as an object whose `__index__` gives it."""
+    number = context.unbox(types.int64, value)
+    return NativeValue(context.builder.inttoptr(number.value, ADDRESS), is_error=number.is_error)
+
+
+def _for_items(signature: Any) -> Any:
+    return lambda items, *_: signature(items) if isinstance(items, ItemsType) else None
+
+
+infer_getattr(_Fields)
+lower_getattr_generic(RecordType)(_get_field)
+lower_setattr_generic(RecordType)(_set_field)
+unbox(RecordType)(from_python)
+typed(len, _for_items(types.int64))
+typed(operator.getitem, _for_items(lambda items: type_of(items.shape.item)(items, types.int64)))
+typed(operator.setitem, _for_items(lambda items: types.none(items, types.int64, type_of(items.shape.item))))
+lower_builtin(len, ItemsType)(_length)
+lower_builtin(operator.getitem, ItemsType, types.int64)(_get_item)
+lower_builtin(operator.setitem, ItemsType, types.int64, types.Any)(_set_item)
+lower_builtin("getiter", ItemsType)(_start)
+lower_builtin("iternext", _CursorType)(iternext_impl(RefType.UNTRACKED)(_next))
