@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from trionfi.engine.rules.bytecode import Formula, Instruction, Slot
+from trionfi.engine.rules.bytecode import Code, Formula, Instruction, Slot
 from trionfi.engine.rules.graph import Node
 
 
@@ -24,7 +24,7 @@ class Assembler:
             bank.append(node.constant or 0)
         return self._slots[node]
 
-    def code(self, roots: Iterable[Node]) -> tuple[Instruction, ...]:
+    def code(self, roots: Iterable[Node]) -> Code:
         """The instructions that work out all the roots, each shared step once."""
         code = []
         done: set[Node] = set()
@@ -39,7 +39,7 @@ class Assembler:
                 code.append(Instruction(node.op, self.slot(node), a, b, c))
             else:
                 waiting += [(node, True), *((operand, False) for operand in node.operands)]
-        return tuple(code)
+        return Code(tuple(code))
 
     def formula(self, node: Node) -> Formula:
         return Formula(self.code([node]), self.slot(node))

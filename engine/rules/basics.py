@@ -1,5 +1,7 @@
 """The small types and the limits that the compiler and the interpreter share."""
 
+import functools
+import operator
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import Annotated, TypeAlias
@@ -52,3 +54,7 @@ def members(cards: Cards) -> Iterator[Card]:
 
 def set_of(cards: Iterable[Card]) -> Cards:
     return sum(1 << card for card in set(cards))
+
+
+def union(sets: Iterable[Cards]) -> Cards:
+    return functools.reduce(operator.or_, sets, 0)

@@ -42,6 +42,7 @@ class Op(IntEnum):
     SUITS = auto()
     RANKS = auto()
     TRICK = auto()
+    SHOWING = auto()
 
 
 class Slot(NamedTuple):
@@ -61,10 +62,15 @@ class Instruction:
 
 
 @dataclass(frozen=True)
+class Code:
+    steps: tuple[Instruction, ...]
+
+
+@dataclass(frozen=True)
 class Formula:
     """Code to run, and where its value then stands."""
 
-    code: tuple[Instruction, ...]
+    code: Code
     value: Slot
 
 
@@ -75,7 +81,7 @@ class Duties:
     A duty is the set that it allows; one whose `when` fails allows everything.
     """
 
-    code: tuple[Instruction, ...]
+    code: Code
     free: Slot  # what the `may` lines set aside
     allowed: tuple[Slot, ...]
     public: int  # how many of the first duties every seat can work out, and so draw conclusions from

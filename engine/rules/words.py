@@ -82,7 +82,7 @@ def _own(name: str) -> Callable[[Scope], Node]:
 
 
 def _cards_in_match(at: Scope) -> Node:
-    return at.whole("cover_left") if at.cards_in_match is None else at.graph.number(at.cards_in_match)
+    return at.whole("piles") if at.cards_in_match is None else at.graph.number(at.cards_in_match)
 
 
 NUMBER, CONDITION, PLAYER, CARDS = Kind.NUMBER, Kind.CONDITION, Kind.PLAYER, Kind.CARDS
@@ -170,7 +170,8 @@ _TABLE = (
     Word("cards in stock", NUMBER, COVER, "How many cards are left to turn.", lambda at: at.whole("stock_left")),
     Word("stock is empty", CONDITION, COVER, "Every card has been turned.",
          lambda at: at.graph.equals(at.whole("stock_left"), 0)),
-    Word("showing cards", CARDS, COVER, "The top cards of the piles.", lambda at: at.cards("showing")),
+    Word("showing cards", CARDS, COVER, "The top cards of the piles.", 
+         lambda at: at.graph.apply(Op.SHOWING, at.graph.zero)),
     Word("cards in match", NUMBER, COVER, "The size of a match, in `each match`.", _cards_in_match, passing=True),
     Word("points from matches", NUMBER, COVER, "What `each match` has given in all.",
          lambda at: at.fraction("match_points")),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from trionfi.engine.rules.basics import MOST_PILES, Cards, Phase
+from trionfi.engine.rules.basics import MOST_PILES, Card, Cards, Phase
 from trionfi.engine.rules.matches import Pattern, patterns_of
 from trionfi.engine.rules.reader import Reader, Schema, Setting
 from trionfi.engine.rules.scope import Kind
@@ -43,7 +43,8 @@ SCHEMA = Schema(
     "or `neighbouring ranks round the corner`, joined by `and`.",
     (tree.Match,),
 )
-MOST_GROUPS = 63  # one bit each; the last bit takes the cards of no group
+MOST_GROUPS = 32
+WILD_GROUP, NO_GROUP, GROUPS = range(MOST_GROUPS, MOST_GROUPS + 3)
 NEVER = 1000  # a match size that no table reaches
 
 
@@ -84,18 +85,12 @@ def read(reader: Reader) -> CoverRules:
         if reader.has(name) and not reader.has(needed):
             reader.fail(name, f"`{name}` matters only with `{needed}`", "Turn it `off` too.")
     groups = _groups(patterns)
-    cards = range(len(reader.game.deck.faces))
     return CoverRules(
         piles=piles,
         piles_as_needed=as_needed,
         laid_out=piles if reader.says("laid out", "all") else reader.whole("laid out", 0, piles),
-        group_of=tuple(
-            next((index for index, group in enumerate(groups) if group.places[0] >> card & 1), MOST_GROUPS)
-            for card in cards
-        ),
-        group_least=tuple(
-            [len(group.places) for group in groups] + [NEVER] * (MOST_GROUPS + 1 - len(groups))
-        ),
+        group_of=tuple(_group_of(card, groups, wild) for card in range(len(reader.game.deck.faces))),
+        group_least=tuple([len(group.places) for group in groups] + [NEVER] * (GROUPS - len(groups))),
         patterns=tuple(pattern for pattern in dict.fromkeys(patterns) if pattern not in groups),
         wild=wild,
         wild_is_forced=reader.choice("wild matches") == 1,
@@ -113,6 +108,11 @@ def _groups(patterns: list[Pattern]) -> list[Pattern]:
             groups.append(pattern)
             taken |= pattern.places[0]
     return groups
+
+
+def _group_of(card: Card, groups: list[Pattern], wild: Cards) -> int:
+    otherwise = WILD_GROUP if wild >> card & 1 else NO_GROUP
+    return next((index for index, group in enumerate(groups) if group.places[0] >> card & 1), otherwise)
 
 
 def _match_points(reader: Reader, piles: int) -> tuple[float, ...]:

@@ -31,6 +31,7 @@ class Declaration:
 @dataclass(frozen=True)
 class DeclareRules:
     declarations: tuple[Declaration, ...]
+    is_public: bool  # everyone can tell which cards each declaration is about
 
 
 def read(reader: Reader) -> DeclareRules:
@@ -40,7 +41,10 @@ def read(reader: Reader) -> DeclareRules:
     for line in reader.own_lines:
         with reader.build.gathering():
             declarations.append(_declaration(reader, line))
-    return DeclareRules(tuple(declarations))
+    fixed = [
+        not cards.code.steps and cards.value.field == "sets" for each in declarations for cards in each.cards
+    ]
+    return DeclareRules(tuple(declarations), all(fixed))
 
 
 def _declaration(reader: Reader, line: tree.Line) -> Declaration:

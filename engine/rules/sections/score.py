@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from trionfi.engine.rules.basics import Phase
-from trionfi.engine.rules.bytecode import Instruction, Op, Slot
+from trionfi.engine.rules.bytecode import Code, Op, Slot
 from trionfi.engine.rules.graph import Node
 from trionfi.engine.rules.reader import Reader, Schema, Setting
 from trionfi.engine.rules.scope import Kind, Scope
@@ -33,7 +33,7 @@ SCHEMA = Schema(
 
 @dataclass(frozen=True)
 class ScoreRules:
-    code: tuple[Instruction, ...]
+    code: Code
     scores: tuple[Slot, ...]  # each seat's; with fixed teams, its team's
     lines: tuple[Slot, ...]  # line by line, seat by seat
     line_names: tuple[str, ...]

@@ -1,0 +1,154 @@
+"""The state machine: starts hands, makes moves, and goes from phase to phase."""
+
+from trionfi.engine.machine.chance import derive, gather_stock, nth
+from trionfi.engine.machine.moves import SEAT_SHIFT, Kind, choice_of, make_move
+from trionfi.engine.machine.phases import (
+    battle,
+    bid,
+    call,
+    cover,
+    deal,
+    declare,
+    discard,
+    passing,
+    score,
+    tricks,
+)
+from trionfi.engine.machine.seats import after
+from trionfi.engine.machine.state import Game, Sheet, Turn
+from trionfi.engine.native.primitives import clearing, first_bit, has, no_cards, only
+from trionfi.engine.native.routines import inline, routine
+from trionfi.engine.rules.basics import MOST_CARDS, Cards, Move, Phase
+
+_clear_sheet, _clear_turn = clearing(Sheet), clearing(Turn)
+
+
+@inline
+def _begin(game: Game) -> bool:
+    phase = game.phase
+    if phase == Phase.DEAL:
+        return deal.begin(game)
+    if phase == Phase.BID:
+        return bid.begin(game)
+    if phase == Phase.CALL:
+        return call.begin(game)
+    if phase == Phase.PASS:
+        return passing.begin(game)
+    if phase == Phase.DISCARD:
+        return discard.begin(game)
+    if phase == Phase.DECLARE:
+        return declare.begin(game)
+    if phase == Phase.TRICKS:
+        return tricks.begin(game)
+    if phase == Phase.COVER:
+        return cover.begin(game)
+    return battle.begin(game)
+
+
+@routine
+def go_on(game: Game, earliest: int) -> None:
+    """Begin each phase that the game has from `earliest` on, until someone is on turn; or score."""
+    ahead = game.rules.phases >> earliest << earliest
+    while ahead and not game.is_void:
+        game.phase = first_bit(ahead)
+        if _begin(game):
+            return
+        ahead &= ahead - 1
+    score.begin(game)
+
+
+@routine
+def _apply_before_play(game: Game, choice: int) -> bool:
+    phase = game.phase
+    if phase == Phase.BID:
+        return bid.apply(game, choice)
+    if phase == Phase.CALL:
+        return call.apply(game, choice)
+    if phase == Phase.PASS:
+        return passing.apply(game, choice)
+    if phase == Phase.DISCARD:
+        return discard.apply(game, choice)
+    return declare.apply(game, choice)
+
+
+@inline
+def apply_move(game: Game, move: Move) -> None:
+    """Make a legal move."""
+    game.history[game.history_length] = game.turn << SEAT_SHIFT | move
+    game.history_length += 1
+    if game.phase == Phase.TRICKS:
+        goes_on = tricks.apply(game, choice_of(move))
+    elif game.phase == Phase.COVER:
+        goes_on = cover.apply(game, choice_of(move))
+    else:
+        goes_on = _apply_before_play(game, choice_of(move))
+    if not goes_on:
+        go_on(game, game.phase + 1)
+
+
+@routine
+def step(game: Game, move: Move) -> None:
+    """`apply_move`, for callers that are not worth a copy of it."""
+    apply_move(game, move)
+
+
+@inline
+def move_at(game: Game, index: int) -> Move:
+    """The legal moves go by card, bid or choice, lowest first; matches go as they are listed."""
+    if game.phase == Phase.COVER:
+        return game.options[index]
+    return make_move(game.kind, nth(game.legal, index))
+
+
+@inline
+def is_legal(game: Game, move: Move) -> bool:
+    if game.phase == Phase.COVER:
+        index = 0
+        while index < game.move_count and game.options[index] != move:
+            index += 1
+        return index < game.move_count
+    return move & -MOST_CARDS == make_move(game.kind, 0) and has(game.legal, move) and game.move_count > 0
+
+
+@routine
+def cards_moved(game: Game, move: Move) -> Cards:
+    """The cards that a move on offer is about: its card, its suit, or the cards that it covers."""
+    choice, cards = choice_of(move), no_cards()
+    if game.kind == Kind.SUIT:
+        return game.rules.call.suits[choice]
+    if game.phase != Phase.COVER:
+        return only(choice) if game.kind >= Kind.CALL else cards
+    while choice:
+        cards |= only(game.tops[first_bit(choice)])
+        choice &= choice - 1
+    return cards
+
+
+@inline
+def play_stock(game: Game) -> None:
+    """Start a hand from the stock as it lies."""
+    _clear_turn(game)
+    game.drawn = 0
+    go_on(game, Phase.DEAL)
+
+
+@inline
+def open_sheet(game: Game, seed: int, deal_number: int) -> None:
+    _clear_sheet(game)
+    for index in range(len(game.rules.score.remembered)):
+        game.previous[index] = 0.0
+    game.deal_key = derive(derive(0, seed), deal_number)
+    game.hand_number = 1
+    gather_stock(game)
+
+
+@routine
+def turn_sheet(game: Game) -> None:
+    """After scoring, make ready for the next hand, or for the same one dealt again."""
+    if score.is_redealt(game):
+        game.attempt += 1
+    else:
+        game.attempt = 0
+        game.hand_number += 1
+        game.dealer = after(game, game.dealer)
+    gather_stock(game)

@@ -1,0 +1,55 @@
+"""Puts a program into memory, and makes games for it."""
+
+import functools
+
+from trionfi.engine.machine.state import Game
+from trionfi.engine.native.layout import Array, Scalar, Shape, layout_of
+from trionfi.engine.native.memory import Packed, read, write
+from trionfi.engine.rules.bytecode import Slot
+from trionfi.engine.rules.load import Rules
+
+
+class Loaded:
+    """A variant, ready for the interpreter."""
+
+    def __init__(self, rules: Rules) -> None:
+        program, layout = rules.program, layout_of(Game)
+        numbers, sets = Array(Scalar.FRACTION, len(program.numbers)), Array(Scalar.CARDS, len(program.sets))
+        self._program = program
+        self._room = numbers.size + sets.size
+        self._fields = layout.fields | {
+            "numbers": (layout.size, numbers),
+            "sets": (layout.size + numbers.size, sets),
+        }
+        self._packed = Packed(program, lambda slot: self._place(slot)[0])
+        self._blank = self._first_game()
+
+    def _place(self, slot: Slot) -> tuple[int, Shape]:
+        offset, shape = self._fields[slot.field]
+        return (
+            (offset + slot.element * shape.item.size, shape.item)
+            if isinstance(shape, Array)
+            else (offset, shape)
+        )
+
+    def _first_game(self) -> Game:
+        game = Game(self._room)
+        game.rules = self._packed  # type: ignore[assignment]
+        for bank, values in (("numbers", self._program.numbers), ("sets", self._program.sets)):
+            offset, shape = self._fields[bank]
+            write(shape, int(game) + offset, values, {})
+        return game
+
+    def new_game(self) -> Game:
+        return self._blank.copy()
+
+    def value(self, game: Game, slot: Slot) -> float:
+        """What stands in a register or field: a number, or a set of cards."""
+        offset, shape = self._place(slot)
+        value: float = read(shape, int(game) + offset, {})
+        return value
+
+
+@functools.lru_cache(maxsize=64)
+def load_program(rules: Rules) -> Loaded:
+    return Loaded(rules)

@@ -1,0 +1,55 @@
+"""An auction up a ladder, or a number from each player."""
+
+from trionfi.engine.machine.moves import Kind
+from trionfi.engine.machine.seats import after, form_sides, starter
+from trionfi.engine.machine.state import Game
+from trionfi.engine.machine.vm import cards_of, offer_within
+from trionfi.engine.native.primitives import below, only
+from trionfi.engine.native.routines import inline, routine
+from trionfi.engine.rules.basics import NOBODY, Seat
+
+PASS = 0  # on a ladder
+
+
+@routine
+def _ask(game: Game) -> bool:
+    rules, bids = game.rules.bid, game.bids_offered
+    if rules.is_ladder:
+        bids = bids & ~below(game.contract) & ~only(game.contract) | only(PASS)
+    offer_within(game, Kind.BID, bids if bids else only(0), rules.duties[game.turn])
+    return True
+
+
+@inline
+def begin(game: Game) -> bool:
+    game.bids_offered = cards_of(game, game.rules.bid.offered)
+    game.turn = starter(game, game.rules.bid.first)
+    return _ask(game)
+
+
+@inline
+def _has_a_say(game: Game, seat: Seat) -> bool:
+    if game.rules.bid.goes_round:
+        return not game.has_passed[seat] and seat != game.taker
+    return not game.has_bid[seat]
+
+
+@inline
+def apply(game: Game, bid: int) -> bool:
+    rules, seat = game.rules, game.turn
+    game.bid[seat] = bid
+    game.has_bid[seat] = 1
+    game.has_passed[seat] = bid == PASS
+    if bid > game.contract:
+        game.contract = bid
+        game.taker = seat
+    for _ in range(rules.players - 1):
+        seat = after(game, seat)
+        if _has_a_say(game, seat):
+            game.turn = seat
+            return _ask(game)
+    if game.taker == NOBODY:
+        game.is_void = rules.bid.void_if_all_pass
+    elif rules.sides_by_bidding:
+        form_sides(game, game.taker)
+    return False

@@ -1,0 +1,47 @@
+"""Choosing a suit, and calling a partner."""
+
+from trionfi.engine.machine.moves import Kind
+from trionfi.engine.machine.seats import form_sides
+from trionfi.engine.machine.state import Game
+from trionfi.engine.machine.vm import cards_of, offer, offer_within, player_of
+from trionfi.engine.native.primitives import below, has, only
+from trionfi.engine.native.routines import inline, routine
+from trionfi.engine.rules.basics import NOBODY
+
+
+@routine
+def _ask_for_card(game: Game) -> bool:
+    """From the first tier that the caller does not wholly hold; from the last, if they hold them all."""
+    rules, tier = game.rules.call, 0
+    if not len(rules.tiers):
+        return False
+    while tier + 1 < len(rules.tiers) and not rules.tiers[tier] & ~game.hand[game.turn]:
+        tier += 1
+    offer_within(game, Kind.CALL, rules.tiers[tier], rules.duties[game.turn])
+    return True
+
+
+@inline
+def begin(game: Game) -> bool:
+    caller = player_of(game, game.rules.call.who)
+    if caller == NOBODY:
+        return False
+    game.turn = caller
+    if not len(game.rules.call.suits):
+        return _ask_for_card(game)
+    offer(game, Kind.SUIT, below(len(game.rules.call.suits)))
+    return True
+
+
+@inline
+def apply(game: Game, choice: int) -> bool:
+    rules = game.rules
+    if game.kind == Kind.SUIT:
+        game.chosen_suit = rules.call.suits[choice]
+    else:
+        game.called = only(choice)
+        for seat in range(rules.players):
+            if has(game.hand[seat], choice):
+                form_sides(game, seat)
+    game.trumps = cards_of(game, rules.tricks.trumps)
+    return game.kind == Kind.SUIT and _ask_for_card(game)

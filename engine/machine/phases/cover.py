@@ -1,0 +1,170 @@
+"""A patience: matching top cards are covered from the stock."""
+
+from trionfi.engine.machine.chance import draw
+from trionfi.engine.machine.moves import Kind, choice_of, make_move
+from trionfi.engine.machine.phases.matches import add_wild, list_natural
+from trionfi.engine.machine.state import Game, Piles
+from trionfi.engine.native.primitives import bit_count, clearing, first_bit
+from trionfi.engine.native.routines import inline, routine
+from trionfi.engine.rules.basics import MOST_CARDS, Card
+from trionfi.engine.rules.sections.cover import WILD_GROUP
+
+OPEN_PILE = 0  # the choice with no piles in it
+_clear_piles = clearing(Piles)
+
+
+@inline
+def _toggle(game: Game, pile: int) -> None:
+    """Enter the pile in its top card's group, or take it out."""
+    rules = game.rules.cover
+    group = rules.group_of[game.tops[pile]]
+    piles = game.group_piles[group] ^ 1 << pile
+    game.group_piles[group] = piles
+    game.ready_groups = (
+        game.ready_groups & ~(1 << group) | (bit_count(piles) >= rules.group_least[group]) << group
+    )
+
+
+@inline
+def _lay(game: Game, pile: int, card: Card) -> None:
+    game.tops[pile] = card
+    game.stock_left -= 1
+    _toggle(game, pile)
+
+
+@inline
+def _open_pile(game: Game) -> None:
+    game.piles += 1
+    _lay(game, game.piles - 1, draw(game))
+
+
+@inline
+def begin(game: Game) -> bool:
+    _clear_piles(game)
+    game.kind = Kind.COVER
+    game.stock_left = game.rules.deck.size
+    for _ in range(min(game.rules.cover.laid_out, game.stock_left)):
+        _open_pile(game)
+    return _ask_first(game)
+
+
+@inline
+def apply(game: Game, piles: int) -> bool:
+    if piles == OPEN_PILE:
+        _open_pile(game)
+    elif game.kind == Kind.PLACE:
+        return _place(game, first_bit(piles))
+    else:
+        if bit_count(piles) <= game.stock_left:
+            game.match_points += game.rules.cover.match_points[bit_count(piles)]
+        while piles and game.stock_left:
+            _toggle(game, first_bit(piles))
+            _lay(game, first_bit(piles), draw(game))
+            piles &= piles - 1
+    return ask(game)
+
+
+@inline
+def ask(game: Game) -> bool:
+    rules = game.rules.cover
+    if not game.stock_left:
+        return _end(game)
+    list_natural(game)
+    if rules.last_by_choice and _start_placing(game):
+        return True
+    must_match = game.move_count > 0
+    if game.group_piles[WILD_GROUP]:
+        add_wild(game)
+        must_match |= rules.wild_is_forced and game.move_count > 0
+    if not must_match and game.piles < rules.piles:
+        game.options[game.move_count] = make_move(Kind.COVER, OPEN_PILE)
+        game.move_count += 1
+    return game.move_count > 0 or _end(game)
+
+
+@routine
+def _ask_first(game: Game) -> bool:
+    return ask(game)
+
+
+@inline
+def _end(game: Game) -> bool:
+    game.length = game.drawn
+    game.is_capped |= game.rules.cover.piles_as_needed and game.stock_left > 0
+    if game.rules.cover.showing_score and not game.stock_left:
+        _score_showing(game)
+    return False
+
+
+# The last cards, placed by choice. Each is turned first, so the player sees it.
+
+
+@routine
+def _start_placing(game: Game) -> bool:
+    """If the natural matches, just listed, need more cards than are left, keep them and start placing."""
+    piles = 0
+    for index in range(game.move_count):
+        piles |= choice_of(game.options[index])
+    if bit_count(piles) <= game.stock_left:
+        return False
+    game.uncovered = piles
+    game.last_match_count = min(game.move_count, MOST_CARDS)
+    for index in range(game.last_match_count):
+        game.last_matches[index] = choice_of(game.options[index])
+    game.kind = Kind.PLACE
+    draw(game)
+    return ask_where(game)
+
+
+@inline
+def ask_where(game: Game) -> bool:
+    game.move_count, piles = 0, game.uncovered
+    while piles:
+        game.options[game.move_count] = make_move(Kind.PLACE, piles & -piles)
+        game.move_count += 1
+        piles &= piles - 1
+    return True
+
+
+@routine
+def _place(game: Game, pile: int) -> bool:
+    _toggle(game, pile)
+    _lay(game, pile, game.stock[game.drawn - 1])
+    game.uncovered ^= 1 << pile
+    for index in range(game.last_match_count):
+        piles = game.last_matches[index]
+        if not piles & (game.uncovered | game.completed):
+            game.completed |= piles
+            game.match_points += game.rules.cover.match_points[bit_count(piles)]
+    if not game.stock_left:
+        return _end(game)
+    draw(game)
+    return ask_where(game)
+
+
+@routine
+def _score_showing(game: Game) -> None:
+    """Each card counts in one match. Wild cards join where they add most."""
+    points = game.rules.cover.match_points
+    list_natural(game)
+    naturals, counted = game.move_count, 0
+    for size in range(game.piles, 0, -1):
+        for index in range(naturals):
+            piles = choice_of(game.options[index])
+            if bit_count(piles) == size and not piles & counted:
+                counted |= piles
+                game.match_points += points[size]
+            elif bit_count(piles) == size:
+                game.options[index] = 0
+    if game.group_piles[WILD_GROUP]:
+        add_wild(game)
+    gain = 0.0
+    for index in range(naturals, game.move_count):
+        piles = choice_of(game.options[index])
+        joined = piles & counted
+        for natural in range(naturals):
+            if joined == choice_of(game.options[natural]):
+                gain = max(gain, points[bit_count(piles)] - points[bit_count(joined)])
+        if not joined:
+            gain = max(gain, points[bit_count(piles)])
+    game.match_points += gain

@@ -1,0 +1,49 @@
+"""Deals the hands, the talon and the turned card."""
+
+from trionfi.engine.machine.chance import draw
+from trionfi.engine.machine.seats import after
+from trionfi.engine.machine.state import Game, Hands
+from trionfi.engine.machine.vm import cards_of, holds
+from trionfi.engine.native.primitives import clearing, no_cards, only
+from trionfi.engine.native.routines import inline, routine
+from trionfi.engine.rules.basics import NOBODY, Cards, Phase
+from trionfi.engine.rules.sections.deal import Shares, TurnUp
+
+_clear_hands = clearing(Hands)
+
+
+@inline
+def shares_of(game: Game) -> Shares:
+    shares = game.rules.deal.shares
+    return shares[game.hand_number - 1 if len(shares) > 1 else 0]
+
+
+@inline
+def _take(game: Game, count: int) -> Cards:
+    cards = no_cards()
+    for _ in range(count):
+        cards |= only(draw(game))
+    return cards
+
+
+@routine
+def begin(game: Game) -> bool:
+    """Each hand is a run of the stock, from the player after the dealer. Then comes the talon."""
+    rules, shares, seat = game.rules, shares_of(game), game.dealer
+    _clear_hands(game)
+    game.taker = game.talon_taker = game.winner = NOBODY
+    game.hand_size = shares.each
+    for _ in range(rules.players):
+        seat = after(game, seat)
+        game.hand[seat] = _take(game, shares.each + (shares.dealer_extra if seat == game.dealer else 0))
+        game.dealt_hand[seat] = game.hand[seat]
+        game.side[seat] = rules.teams[seat]
+    if rules.deal.turn_up == TurnUp.LAST_CARD:
+        game.turned = only(game.stock[game.drawn - 1])
+    game.talon = _take(game, shares.talon)
+    if rules.deal.turn_up == TurnUp.NEXT_CARD and game.drawn < rules.deck.size:
+        game.turned = only(draw(game))
+    if rules.phases >> Phase.TRICKS & 1:
+        game.trumps = cards_of(game, rules.tricks.trumps)
+    game.is_void = holds(game, rules.deal.is_void)
+    return False

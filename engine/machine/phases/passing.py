@@ -1,0 +1,44 @@
+"""Everyone passes cards, which arrive once all have chosen."""
+
+from trionfi.engine.machine.moves import Kind
+from trionfi.engine.machine.seats import after
+from trionfi.engine.machine.state import Game
+from trionfi.engine.machine.vm import offer_within
+from trionfi.engine.native.primitives import count, only
+from trionfi.engine.native.routines import inline
+from trionfi.engine.rules.basics import NOBODY, Card, Seat
+
+
+@inline
+def receiver(game: Game, seat: Seat) -> Seat:
+    """Who gets that seat's cards in this hand, or nobody."""
+    receivers, players = game.rules.passing.receivers, game.rules.players
+    if not len(receivers):
+        return NOBODY
+    return receivers[seat + (players * (game.hand_number - 1) if len(receivers) > players else 0)]
+
+
+@inline
+def _ask(game: Game) -> bool:
+    offer_within(game, Kind.PASS, game.hand[game.turn], game.rules.passing.duties[game.turn])
+    return True
+
+
+@inline
+def begin(game: Game) -> bool:
+    game.turn = after(game, game.dealer)
+    return receiver(game, game.turn) != NOBODY and _ask(game)
+
+
+@inline
+def apply(game: Game, card: Card) -> bool:
+    seat = game.turn
+    game.hand[seat] ^= only(card)
+    game.passed[seat] |= only(card)
+    if count(game.passed[seat]) == game.rules.passing.count:
+        if seat == game.dealer:
+            for giver in range(game.rules.players):
+                game.hand[receiver(game, giver)] |= game.passed[giver]
+            return False
+        game.turn = after(game, seat)
+    return _ask(game)

@@ -1,0 +1,163 @@
+"""Playing the hands out in tricks."""
+
+from trionfi.engine.machine.moves import Kind, choice_of, mover_of
+from trionfi.engine.machine.seats import after, opponent, starter
+from trionfi.engine.machine.state import Game
+from trionfi.engine.machine.vm import cards_of, holds, offer_within, player_of
+from trionfi.engine.native.primitives import count, has, no_cards, only, pick
+from trionfi.engine.native.routines import inline, routine
+from trionfi.engine.rules.basics import NOBODY, Card, Cards, Seat
+from trionfi.engine.rules.scope import Moment
+from trionfi.engine.rules.sections.tricks import InLastTrick
+
+_MOMENTS = len(Moment)
+_TRUMP_POWER = 1 << 20
+_NO_POWER = 1  # what a card has to beat in an empty trick; powers are even, so a tie can add 1
+
+
+@inline
+def _ask(game: Game) -> bool:
+    duties = game.rules.tricks.duties[2 * _MOMENTS * game.turn + game.situation]
+    offer_within(game, Kind.PLAY, game.hand[game.turn], duties)
+    return True
+
+
+@inline
+def _reach(game: Game, moment: int) -> None:
+    game.situation = moment + (_MOMENTS if game.trick_number == 1 else 0)
+
+
+@inline
+def _open_trick(game: Game, leader: Seat) -> None:
+    game.turn = game.leader = leader
+    game.trick_number += 1
+    game.trick = game.led_suit = game.winning_card = no_cards()
+    game.trick_size = 0
+    game.winning_power = _NO_POWER
+    game.winner = NOBODY
+    _reach(game, Moment.LEADING)
+
+
+@routine
+def begin(game: Game) -> bool:
+    for seat in range(game.rules.players):
+        game.playing_hand[seat] = game.hand[seat]
+    game.trick_count = count(game.hand[0])
+    game.length = game.trick_count * game.rules.players
+    game.trumps = cards_of(game, game.rules.tricks.trumps)
+    _open_trick(game, starter(game, game.rules.tricks.leader))
+    return _ask(game)
+
+
+@inline
+def following_suit(game: Game, card: Card) -> Cards:
+    """The cards that follow this one: trumps are a suit of their own."""
+    return pick(has(game.trumps, card), game.trumps, game.rules.deck.suit[card] & ~game.trumps)
+
+
+@inline
+def suit_set_by(game: Game, card: Card) -> Cards:
+    """The trick's suit, if this card is played while it has none."""
+    rules = game.rules.tricks
+    unable = rules.never_wins if rules.trumps_set_suit else rules.never_wins | game.trumps
+    return pick(has(unable, card), no_cards(), following_suit(game, card))
+
+
+@inline
+def power_of(game: Game, card: Card, led_suit: Cards) -> int:
+    """The card wins so far if this passes `winning_power`."""
+    rules, one = game.rules, only(card)
+    power = 2 * rules.deck.strength[card] + pick(bool(one & game.trumps), _TRUMP_POWER, 0)
+    return pick(bool(one & (game.trumps | led_suit) & ~rules.tricks.never_wins), power, 0)
+
+
+@inline
+def beats_table(game: Game, power: int) -> bool:
+    return power + game.rules.tricks.last_wins_ties > game.winning_power
+
+
+@inline
+def apply(game: Game, card: Card) -> bool:
+    # 1. Move the card.
+    seat, one = game.turn, only(card)
+    game.hand[seat] ^= one
+    game.trick |= one
+    game.played |= one
+    game.trick_size += 1
+    # 2. It may set the suit.
+    if not game.led_suit:
+        game.led_suit = suit_set_by(game, card)
+        _reach(game, Moment.SUIT_SET if game.led_suit else Moment.SUIT_OPEN)
+    # 3. It may be winning.
+    power = power_of(game, card, game.led_suit)
+    wins = beats_table(game, power)
+    game.winning_power = pick(wins, power, game.winning_power)
+    game.winning_card = pick(wins, one, game.winning_card)
+    game.winner = pick(wins, seat, game.winner)
+    # 4. The next player is asked, in this trick or the next.
+    if game.trick_size < game.rules.players:
+        game.turn = after(game, seat)
+    elif not _close_trick(game):
+        return False
+    return _ask(game)
+
+
+@inline
+def _close_trick(game: Game) -> bool:
+    rules = game.rules.tricks
+    winner = game.leader if game.winner == NOBODY else game.winner
+    if game.trick & (rules.kept | rules.completes_sweep):
+        winner = _settle_special_cards(game, winner)
+    else:
+        game.won[winner] |= game.trick
+    game.tricks_won[winner] += 1
+    game.trick_cards[game.trick_number - 1] = game.trick
+    game.trick_winners[game.trick_number - 1] = winner
+    _open_trick(game, winner)
+    if game.trick_number <= game.trick_count:
+        return True
+    _award_hidden_cards(game)
+    return False
+
+
+@inline
+def _has_swept(game: Game, seat: Seat) -> bool:
+    tricks = 0
+    for other in range(game.rules.players):
+        tricks += game.tricks_won[other] if game.side[other] == game.side[seat] else 0
+    return 0 < tricks == game.trick_count - 1
+
+
+@routine
+def _settle_special_cards(game: Game, winner: Seat) -> Seat:
+    """Hand out a trick with a card that its owner keeps, or that completes a sweep. Returns its winner."""
+    rules, is_last = game.rules.tricks, game.trick_number == game.trick_count
+    plays = range(game.history_length - game.trick_size, game.history_length)
+    for play in plays:
+        card, owner = choice_of(game.history[play]), mover_of(game.history[play])
+        if is_last and has(rules.completes_sweep, card) and _has_swept(game, owner):
+            game.won[owner] |= game.trick
+            return owner
+    fate = rules.in_last_trick if is_last else InLastTrick.KEPT.value
+    for play in plays:
+        card, owner = choice_of(game.history[play]), mover_of(game.history[play])
+        if not has(rules.kept, card) or fate == InLastTrick.GOES_TO_WINNER:
+            game.won[winner] |= only(card)
+        elif fate == InLastTrick.CHANGES_SIDES:
+            game.won[winner if game.side[winner] != game.side[owner] else opponent(game, owner)] |= only(card)
+        else:
+            game.won[owner] |= only(card)
+            game.exchanged[owner] -= rules.owner_pays
+            game.exchanged[winner] += rules.owner_pays
+    return winner
+
+
+@routine
+def _award_hidden_cards(game: Game) -> None:
+    for seat in range(game.rules.players):
+        if game.discards[seat] and holds(game, game.rules.discard.won_back[seat]):
+            game.won[seat] |= game.discards[seat]
+    if game.talon and game.talon_taker == NOBODY:
+        winner = player_of(game, game.rules.deal.talon_winner)
+        if winner != NOBODY:
+            game.won[winner] |= game.talon

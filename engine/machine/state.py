@@ -1,0 +1,176 @@
+"""A game's whole state: one block of memory, in parts that are cleared and copied together."""
+
+from enum import IntEnum
+from typing import Annotated, TypeAlias, TypeVar
+
+from trionfi.engine.native.layout import Byte, Pointer
+from trionfi.engine.native.memory import Struct
+from trionfi.engine.rules.basics import (
+    MOST_CARDS,
+    MOST_MATCHES,
+    MOST_PILES,
+    MOST_PLAYERS,
+    MOST_REMEMBERED,
+    Cards,
+    Move,
+    Seat,
+)
+from trionfi.engine.rules.bytecode import Duties
+from trionfi.engine.rules.program import Program
+from trionfi.engine.rules.sections.cover import GROUPS
+
+MOST_TRICKS = MOST_CARDS // 2
+LONGEST_HISTORY = 1024  # above every bid and declaration, and each card passed, discarded, shown and played
+
+T = TypeVar("T")
+BySeat: TypeAlias = Annotated[list[T], MOST_PLAYERS]
+ByCard: TypeAlias = Annotated[list[T], MOST_CARDS]
+
+
+class Fault(IntEnum):
+    NONE = 0
+    UNDEFINED = 1  # a division by zero, or a failed look-up
+    TOO_MANY_MATCHES = 2
+
+
+class Stream(Struct):
+    """A source of random numbers."""
+
+    state: int
+
+
+class Sheet(Struct):
+    """What lasts from hand to hand."""
+
+    hand_number: int
+    attempt: int  # redeals of this hand so far
+    dealer: Seat
+    hands_scored: int
+    is_over: bool
+    is_capped: bool
+    sides_changed: bool
+    fault: int
+    total: BySeat[float]
+    has_won: BySeat[Byte]
+    first_side: BySeat[Byte]
+
+
+class Remembered(Struct):
+    previous: Annotated[list[float], MOST_REMEMBERED * MOST_PLAYERS]
+
+
+class Turn(Struct):
+    """Where the hand stands, and what is on offer."""
+
+    phase: int
+    turn: Seat
+    kind: int
+    legal: Cards  # the choices, where they are cards, bids or the like; piles are in `options`
+    move_count: int
+    duties: Pointer[Duties]  # those that narrowed `legal`
+    history_length: int
+    is_void: bool
+    studied_at: int  # the history's length, plus 1, when a seat's knowledge was last worked out
+    length: int  # cards played or turned, or rounds fought, in this hand
+
+
+class Stock(Struct):
+    """The deck, shuffled only as far as it has been drawn."""
+
+    stock: ByCard[Byte]
+    drawn: int
+    shuffle: Stream
+    is_stacked: bool  # drawn in the order in which it lies
+
+
+class Hands(Struct):
+    """The cards of a dealt game, and all that is said about them."""
+
+    hand: BySeat[Cards]
+    dealt_hand: BySeat[Cards]
+    hand_size: int
+    talon: Cards
+    turned: Cards
+    side: BySeat[Seat]
+    trumps: Cards
+
+    bid: BySeat[int]
+    has_bid: BySeat[int]
+    has_passed: BySeat[Byte]
+    bids_offered: Cards
+    contract: int
+    taker: Seat
+
+    called: Cards
+    chosen_suit: Cards
+    passed: BySeat[Cards]
+    discards: BySeat[Cards]
+    talon_taker: Seat
+    shown: BySeat[Cards]
+    declared: BySeat[Cards]
+    showable: Cards  # for the declaration in progress
+    filler: Cards
+    cards_owed: int  # still to be passed, discarded or shown by the player on turn
+
+    playing_hand: BySeat[Cards]
+    won: BySeat[Cards]
+    tricks_won: BySeat[int]
+    exchanged: BySeat[float]
+    played: Cards
+    trick_count: int
+    trick_number: int
+    situation: int  # which of a seat's compiled duties apply
+    leader: Seat
+    trick: Cards
+    trick_size: int
+    led_suit: Cards
+    winning_card: Cards
+    winning_power: int
+    winner: Seat
+
+    rounds: int
+    ties: int
+
+
+class Piles(Struct):
+    """The layout of a cover patience. Sets of piles are masks."""
+
+    piles: int
+    stock_left: int
+    tops: Annotated[list[Byte], MOST_PILES]
+    ready_groups: int  # those with enough cards showing to match
+    match_points: float
+    uncovered: int  # while the last cards are placed: the piles that can still take one
+    completed: int  # and those of the matches that have scored
+    last_match_count: int
+    group_piles: Annotated[list[int], GROUPS]
+
+
+class Records(Struct):
+    """Lists that only grow during a hand, so that taking moves back needs no copy of them."""
+
+    trick_cards: Annotated[list[Cards], MOST_TRICKS]
+    trick_winners: Annotated[list[Byte], MOST_TRICKS]
+    last_matches: ByCard[int]  # the matches that the last cards of a patience are placed on
+    history: Annotated[list[int], LONGEST_HISTORY]
+
+
+class Workspace(Struct):
+    """Worked out from the other parts, or used within one call."""
+
+    options: Annotated[list[Move], MOST_MATCHES]
+    candidates: Annotated[list[int], MOST_PILES]  # for each place of a pattern, the piles not yet tried
+    chosen: Annotated[list[int], MOST_PILES + 1]  # and the piles that fill the places before it
+    packets: BySeat[ByCard[Byte]]  # in a battle, each player's cards, as a ring
+    packet_top: BySeat[int]
+    packet_size: BySeat[int]
+    pot: ByCard[Byte]
+    pot_owner: ByCard[Byte]
+    pot_size: int
+
+
+class Game(Workspace, Records, Remembered, Piles, Hands, Stock, Turn, Sheet):
+    """The VM's registers follow the last field."""
+
+    rules: Pointer[Program]
+    deal_key: int  # stands for the seed and the deal's number
