@@ -1,0 +1,158 @@
+"""Reduces a cover patience to small automata.
+
+Cards that no match tells apart are one kind. Kinds that match only among themselves are one family,
+whose state is how many of each kind show and how many are in the stock. States that behave alike,
+within a family or across families, get one number. A position is then a multiset of such numbers.
+"""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from trionfi.engine.rules.basics import Cards, members, union
+from trionfi.engine.rules.load import Rules
+from trionfi.engine.rules.matches import Pattern
+from trionfi.grammar.problems import TrionfiError
+
+MOST_FAMILY_STATES = 20_000
+
+_Counts = tuple[int, ...]  # one for each kind of a family
+
+
+class UnsolvableError(TrionfiError):
+    """The game is too large for the solver, or not of a kind that it solves."""
+
+
+class Edge(NamedTuple):
+    target: int
+    ways: int  # cards that could be drawn, or different matches that lead there
+    size: int  # of the match; 0 for a draw
+
+
+class State(NamedTuple):
+    draws: tuple[Edge, ...]
+    matches: tuple[Edge, ...]
+    showing: int
+    stock: int
+
+
+@dataclass
+class Family:
+    kinds: list[Cards]
+    numbers: dict[tuple[_Counts, _Counts], int] = field(default_factory=dict)  # by (showing, stock)
+
+
+class Model:
+    def __init__(self, rules: Rules) -> None:
+        patterns = _patterns(rules)
+        self.families = _families(rules, patterns)
+        within = [[p for p in patterns if p.places[0] & sum(family.kinds)] for family in self.families]
+        # Where no choice can matter, a match is removed as soon as it shows, which leaves far fewer states.
+        self.is_eager = all(len(own) < 2 and all(map(_is_plain, own)) for own in within)
+        self._states: dict[State, int] = {}
+        self.start = []
+        for family, own in zip(self.families, within, strict=True):
+            stock = tuple(kind.bit_count() for kind in family.kinds)
+            self.start.append(self._number(family, own, (0,) * len(stock), stock))
+
+    @property
+    def states(self) -> list[State]:
+        return list(self._states)
+
+    def _number(self, family: Family, patterns: list[Pattern], showing: _Counts, stock: _Counts) -> int:
+        if (showing, stock) in family.numbers:
+            return family.numbers[showing, stock]
+        matches: Counter[tuple[int, int]] = Counter()
+        for taken in {taken for pattern in patterns for taken in _takings(family, pattern, showing)}:
+            left = tuple(shown - gone for shown, gone in zip(showing, taken, strict=True))
+            ways = math.prod(map(math.comb, showing, taken))
+            matches[self._number(family, patterns, left, stock), sum(taken)] += ways
+        if self.is_eager and matches:
+            return family.numbers.setdefault((showing, stock), next(iter(matches))[0])
+        draws: Counter[int] = Counter()
+        for kind, ways in enumerate(stock):
+            if ways:
+                draws[self._number(family, patterns, _plus(showing, kind, 1), _plus(stock, kind, -1))] += ways
+        state = State(
+            tuple(Edge(target, ways, 0) for target, ways in sorted(draws.items())),
+            tuple(Edge(target, ways, size) for (target, size), ways in sorted(matches.items())),
+            sum(showing),
+            sum(stock),
+        )
+        return family.numbers.setdefault((showing, stock), self._states.setdefault(state, len(self._states)))
+
+
+def _is_plain(pattern: Pattern) -> bool:
+    """Of a fixed size, and no card fits two different places."""
+    places = set(pattern.places)
+    return not pattern.takes_all and sum(place.bit_count() for place in places) == union(places).bit_count()
+
+
+def _plus(counts: _Counts, kind: int, change: int) -> _Counts:
+    return (*counts[:kind], counts[kind] + change, *counts[kind + 1 :])
+
+
+def _patterns(rules: Rules) -> list[Pattern]:
+    cover = rules.program.cover
+    if "cover" not in rules.phases:
+        raise UnsolvableError("it is not a cover patience")
+    if cover.wild:
+        raise UnsolvableError("it has wild cards")
+    if rules.several_hands or any(line.name.key == "win" for line in rules.sections.get("score", ())):
+        raise UnsolvableError("it is not simply won by emptying the stock once")
+    if cover.last_by_choice and cover.patterns:
+        raise UnsolvableError("its last cards are placed on matches that can overlap")
+    groups: dict[int, Cards] = {}
+    for card, group in enumerate(cover.group_of):
+        groups[group] = groups.get(group, 0) | 1 << card
+    least = cover.group_least
+    whole = (
+        Pattern((cards,) * least[group], True)
+        for group, cards in groups.items()
+        if least[group] <= cover.piles
+    )
+    return [*whole, *cover.patterns]
+
+
+def _families(rules: Rules, patterns: list[Pattern]) -> list[Family]:
+    places = sorted({place for pattern in patterns for place in pattern.places})
+    kinds: dict[tuple[int, ...], Cards] = {}
+    for card in members(rules.deck.everything):
+        fits = tuple(place >> card & 1 for place in places)
+        kinds[fits] = kinds.get(fits, 0) | 1 << card
+    groups = list(kinds.values())
+    for pattern in patterns:
+        linked = sum(group for group in groups if group & union(pattern.places))
+        groups = [linked, *(group for group in groups if not group & linked)]
+    families = [Family([kind for kind in kinds.values() if kind & group]) for group in groups]
+    if (
+        sum(math.prod(math.comb(kind.bit_count() + 2, 2) for kind in f.kinds) for f in families)
+        > MOST_FAMILY_STATES
+    ):
+        raise UnsolvableError("too many of its cards can match one another")
+    return families
+
+
+def _takings(family: Family, pattern: Pattern, showing: _Counts) -> Iterator[_Counts]:
+    """How many cards of each kind the pattern can take."""
+    if pattern.takes_all:
+        taken = tuple(
+            shown if kind & pattern.places[0] else 0
+            for kind, shown in zip(family.kinds, showing, strict=True)
+        )
+        if sum(taken) >= len(pattern.places):
+            yield taken
+        return
+    choices = (
+        itertools.combinations_with_replacement(
+            [index for index, kind in enumerate(family.kinds) if kind & place and showing[index]], needed
+        )
+        for place, needed in Counter(pattern.places).items()
+    )
+    for choice in itertools.product(*choices):
+        used = Counter(itertools.chain(*choice))
+        if all(count <= showing[kind] for kind, count in used.items()):
+            yield tuple(used[kind] for kind in range(len(showing)))
