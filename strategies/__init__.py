@@ -1,1 +1,11 @@
-"""The built-in players."""
+"""The built-in players, written on the same interface as a user's. None knows a game by name."""
+
+# Each one's module, so that they can be listed without importing Numba.
+BUILT_IN = {
+    "random": "trionfi.strategies.chance",
+    "greedy": "trionfi.strategies.common_sense",
+    "rollout": "trionfi.strategies.rollouts",
+    "ismcts": "trionfi.strategies.tree_search",
+    "optimal": "trionfi.strategies.exact",
+}
+MOST_SIMULATIONS = 10_000_000

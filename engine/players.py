@@ -1,0 +1,96 @@
+"""A strategy with its options, and how it takes a seat."""
+
+import functools
+import inspect
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from trionfi.engine.compiling import compile_strategy
+from trionfi.engine.native.primitives import call_python
+from trionfi.engine.native.routines import load, routine
+from trionfi.engine.rules.basics import Move
+from trionfi.engine.rules.load import Rules
+from trionfi.engine.solver.model import UnsolvableError
+from trionfi.engine.solver.solve import solve
+from trionfi.engine.strategy import Strategy
+from trionfi.engine.view import readers
+from trionfi.engine.view.table import View, Window
+from trionfi.engine.view.viewpoint import Viewpoint
+from trionfi.engine.view.words import hand_over
+from trionfi.grammar.problems import TrionfiError
+
+_compiled = functools.lru_cache(maxsize=None)(compile_strategy)
+
+
+class NotAMove(Exception):  # noqa: N818
+    """Carries what a strategy gave in place of a legal move."""
+
+
+@routine
+def _ask_python(view: Viewpoint) -> Move:
+    return call_python(view.function, hand_over(view, readers.moves(view)), view.moves)
+
+
+@dataclass(frozen=True, eq=False)
+class Player:
+    spec: str  # as the user wrote it
+    strategy: Strategy
+    options: Mapping[str, Any] = field(default_factory=dict)  # for a compiled one: all of them, in order
+    source_hash: str = ""
+    file: Path | None = None
+
+    def prepare(self, rules: Rules) -> None:
+        """Compile what it needs. Raises `TrionfiError` if it cannot play these rules."""
+        self._policy()
+        if self.strategy.exact:
+            try:
+                solve(rules)
+            except UnsolvableError as error:
+                raise TrionfiError(
+                    f"`{self.spec}` cannot play {rules.name}, because {error}. Try `rollout`."
+                ) from None
+
+    def _policy(self) -> int:
+        if not self.strategy.compiled:
+            return load(_ask_python).link()
+        return _compiled(self.strategy, tuple(map(type, self.options.values()))).link()
+
+    def sit(self, window: Window) -> object:
+        """Take the seat of that viewpoint. Returns what has to be kept alive meanwhile."""
+        self.prepare(window.rules)
+        viewpoint = window.viewpoint
+        viewpoint.policy, viewpoint.is_solved = self._policy(), self.strategy.exact
+        if self.strategy.exact:
+            viewpoint.solution = solve(window.rules).solution
+        if self.strategy.compiled:
+            viewpoint.options = [float(value) for value in self.options.values()]
+            return None
+        decide = self._decider(window)
+        viewpoint.function = id(decide)
+        return decide
+
+    def _decider(self, window: Window) -> Callable[[int, int], Move]:
+        body, listed = self.strategy.body, window.listed
+        has_memory = inspect.isclass(body)
+        choose: Any = None if has_memory else functools.partial(body, **self.options)
+
+        def decide(move_count: int, moves_made: int) -> Move:
+            nonlocal choose
+            if has_memory and (moves_made == 0 or choose is None):
+                choose = body(**self.options)
+            moves = tuple(listed[:move_count].tolist())
+            view = View(window, moves)
+            try:
+                move = choose(view)
+            finally:
+                view._close()
+            if type(move) is not int and hasattr(move, "__index__"):
+                move = operator.index(move)
+            if type(move) is not int or move not in moves:
+                raise NotAMove(move)
+            return move  # type: ignore[no-any-return]
+
+        return decide

@@ -1,0 +1,97 @@
+"""What cards and tricks are worth, found by asking the score.
+
+Some hands are played at random, always the same ones. In each, every won card is handed to an
+opponent and the hand is scored again. So a player that knows no game can tell good cards from bad.
+"""
+
+from trionfi.engine.machine.chance import random_below
+from trionfi.engine.machine.flow import move_at, open_sheet, play_stock, step
+from trionfi.engine.machine.phases.score import lead_of
+from trionfi.engine.machine.seats import opponent
+from trionfi.engine.machine.state import ByCard, Game, Stream
+from trionfi.engine.machine.vm import number_at, run
+from trionfi.engine.native.layout import Pointer
+from trionfi.engine.native.memory import Struct
+from trionfi.engine.native.primitives import each, only
+from trionfi.engine.native.routines import inline, routine
+from trionfi.engine.rules.basics import Phase, Seat
+
+_HANDS = 64
+
+
+class Appraisal(Struct):
+    game: Pointer[Game]  # to work in
+    is_made: bool
+    card_worth: ByCard[float]
+    card_trials: ByCard[int]
+    trick_worth: float
+    trick_trials: int
+    usual_stake: float  # of one card, without its sign
+    is_winning_good: bool  # a random trick is worth having
+    stream: Stream
+
+
+@routine
+def play_out(game: Game, stream: Stream) -> None:
+    """Finish the hand with random moves."""
+    while game.phase != Phase.SCORE:
+        step(game, move_at(game, random_below(stream, game.move_count)))
+
+
+@routine
+def _rescored(game: Game, seat: Seat) -> float:
+    """The seat's lead, if this hand were the whole game."""
+    for other in range(game.rules.players):
+        game.total[other] = 0.0
+    run(game, game.rules.score.code)
+    for other in range(game.rules.players):
+        game.total[other] = number_at(game, game.rules.score.scores[other])
+    return lead_of(game, seat)
+
+
+@inline
+def _try_cards(appraisal: Appraisal, game: Game, seat: Seat) -> None:
+    other, lead = opponent(game, seat), _rescored(game, seat)
+    for card in each(game.won[seat]):
+        game.won[seat] ^= only(card)
+        game.won[other] ^= only(card)
+        appraisal.card_worth[card] += lead - _rescored(game, seat)
+        appraisal.card_trials[card] += 1
+        game.won[seat] ^= only(card)
+        game.won[other] ^= only(card)
+
+
+@inline
+def _try_trick(appraisal: Appraisal, game: Game, seat: Seat) -> None:
+    """One more trick, for a player who has exactly made any bid."""
+    if not game.tricks_won[seat]:
+        return
+    if not game.rules.bid.is_ladder:
+        for player in range(game.rules.players):
+            game.bid[player] = game.tricks_won[player]
+    lead = _rescored(game, seat)
+    game.tricks_won[seat] += 1
+    appraisal.trick_worth += _rescored(game, seat) - lead
+    appraisal.trick_trials += 1
+    game.tricks_won[seat] -= 1
+
+
+@routine
+def appraise(appraisal: Appraisal) -> None:
+    game, rules = appraisal.game, appraisal.game.rules
+    for deal in range(_HANDS if rules.phases >> Phase.TRICKS & 1 else 0):
+        open_sheet(game, 0, deal)
+        play_stock(game)
+        play_out(game, appraisal.stream)
+        for seat in range(0 if game.is_void else rules.players):
+            _try_cards(appraisal, game, seat)
+            _try_trick(appraisal, game, seat)
+    appraisal.trick_worth /= max(appraisal.trick_trials, 1)
+    per_card = appraisal.trick_worth / rules.players
+    appraisal.usual_stake, usual_worth = abs(per_card), per_card
+    for card in range(rules.deck.size):
+        appraisal.card_worth[card] /= max(appraisal.card_trials[card], 1)
+        appraisal.usual_stake += abs(appraisal.card_worth[card]) / rules.deck.size
+        usual_worth += appraisal.card_worth[card] / rules.deck.size
+    appraisal.is_winning_good = usual_worth >= 0
+    appraisal.is_made = True

@@ -1,0 +1,249 @@
+"""Makes up whole worlds that fit what the seat on turn knows.
+
+The unseen cards are spread over their possible places, and the deal is worked back from there.
+Then the hand's moves are played again on that deal. A world in which one was illegal is refused.
+"""
+
+from trionfi.engine.machine.chance import random_below, random_bits, random_card
+from trionfi.engine.machine.flow import apply_move, is_legal, play_stock
+from trionfi.engine.machine.moves import MOVE_BITS, Kind, choice_of, kind_of, make_move, mover_of
+from trionfi.engine.machine.phases.passing import receiver
+from trionfi.engine.machine.seats import after
+from trionfi.engine.machine.state import Game, Hands, Piles, Stock, Stream, Turn
+from trionfi.engine.native.primitives import copy_bytes, copying, count, each, first_bit, no_cards, only, pick
+from trionfi.engine.native.routines import inline, routine
+from trionfi.engine.rules.basics import NOBODY, Card, Cards, Phase
+from trionfi.engine.rules.sections.deal import TurnUp
+from trionfi.engine.view.knowledge import (
+    DISCARDS,
+    PLACES,
+    TALON,
+    UNUSED,
+    Knowledge,
+    copy_sheet,
+    is_face_down,
+    sees_talon,
+    study,
+)
+
+_LIKELY_TRIES = 20  # fresh spreads that assume no duty gave way
+_FRESH_TRIES = 40  # after which a spread is mended swap by swap, as long as the replay gets no shorter
+_MENDING_STEPS = 2000
+_MOST_TRIES = 2_000_000
+_FAILED = -1
+
+_copy_dealt, _copy_piles = copying(Turn, Stock, Hands), copying(Turn, Stock, Piles)
+
+
+@inline
+def copy_position(world: Game, game: Game) -> None:
+    """All but the records, which a world shares with the position that it came from."""
+    copy_sheet(world, game)
+    if game.phase == Phase.COVER:
+        _copy_piles(world, game)
+        copy_bytes(world.options, game.options, 8 * game.move_count)
+    else:
+        _copy_dealt(world, game)
+
+
+@inline
+def _places(known: Knowledge, card: Card, likely: bool) -> int:
+    return known.likely_places[card] if likely else known.places[card]
+
+
+@inline
+def _random_place(known: Knowledge, places: int, stream: Stream) -> int:
+    """One of the places, in proportion to its room; -1 if they are all full."""
+    room, rest = 0, places
+    while rest:
+        room += known.room[first_bit(rest)]
+        rest &= rest - 1
+    ticket, chosen = random_below(stream, room), -1
+    while places:
+        place = first_bit(places)
+        chosen = pick(0 <= ticket < known.room[place], place, chosen)
+        ticket -= known.room[place]
+        places &= places - 1
+    return chosen
+
+
+@inline
+def _swap(known: Knowledge, one: int, other: int, likely: bool) -> bool:
+    """Exchange the places of two listed cards, if each may lie where the other does."""
+    card, other_card = known.cards[one], known.cards[other]
+    here, there = known.place_of[card], known.place_of[other_card]
+    fits = _places(known, card, likely) >> there & _places(known, other_card, likely) >> here & 1 == 1
+    known.place_of[card], known.place_of[other_card] = pick(fits, there, here), pick(fits, here, there)
+    return fits
+
+
+@inline
+def _spread(known: Knowledge, stream: Stream, likely: bool) -> bool:
+    """Give each unseen card a place. One that finds no room takes another's, which looks again."""
+    cards = count(known.unseen)
+    for place in range(PLACES):
+        known.room[place] = known.size[place]
+    for index in range(cards):
+        card, evictions = known.cards[index], 0
+        place = _random_place(known, _places(known, card, likely), stream)
+        while place < 0:
+            evictions += 1
+            if evictions > 20 * cards or index == 0:
+                return False
+            other = known.cards[random_below(stream, index + 1)]
+            if other != card and _places(known, card, likely) >> known.place_of[other] & 1:
+                known.place_of[card], card = known.place_of[other], other
+                place = _random_place(known, _places(known, card, likely), stream)
+        known.place_of[card] = place
+        known.room[place] -= 1
+    # Placing the cards one by one favours some spreads a little. Random swaps even that out.
+    for index in range(cards if known.is_constrained else 0):
+        _swap(known, index, random_below(stream, cards), likely)
+    return True
+
+
+@routine
+def _choose(stream: Stream, forced: Cards, others: Cards, size: int) -> Cards:
+    """`forced`, and random `others` to make up the size, as far as there are any."""
+    others &= ~forced
+    while others and count(forced) < size:
+        card = only(random_card(stream, others))
+        forced, others = forced | card, others ^ card
+    return forced
+
+
+@inline
+def _undo_passing(known: Knowledge, game: Game, stream: Stream) -> None:
+    players, me = game.rules.players, game.turn
+    for seat in range(players):
+        size = count(game.passed[seat])
+        if not is_face_down(game, Kind.PASS, seat, 0) or not size:
+            known.passed[seat] = game.passed[seat]
+        elif game.phase == Phase.PASS:
+            known.passed[seat] = _choose(stream, no_cards(), known.held[seat], size)
+        else:
+            arrived = known.held[receiver(game, seat)] & ~known.dealt_to[receiver(game, seat)]
+            known.passed[seat] = _choose(stream, arrived & known.dealt_to[seat], arrived, size)
+    for seat in range(players if game.phase > Phase.PASS and game.passed[me] else 0):
+        known.held[receiver(game, seat)] &= ~known.passed[seat]
+        known.held[seat] |= known.passed[seat]
+
+
+@inline
+def _undo_talon(known: Knowledge, game: Game, stream: Stream) -> None:
+    if sees_talon(game):
+        known.held[TALON] = game.talon
+    else:
+        candidates = known.held[game.talon_taker]
+        for seat in range(game.rules.players):
+            candidates &= ~known.dealt_to[seat]
+        known.held[TALON] = _choose(stream, no_cards(), candidates, count(game.talon))
+    known.held[game.talon_taker] &= ~known.held[TALON]
+
+
+@routine
+def _stack(world: Game, cards: Cards) -> None:
+    drawn = world.drawn
+    for card in each(cards):
+        world.stock[drawn] = card
+        drawn += 1
+    world.drawn = drawn
+
+
+@inline
+def _stack_deal(known: Knowledge, game: Game, world: Game, stream: Stream) -> bool:
+    """Lay the world's stock so that it deals what the spread started from."""
+    rules = game.rules
+    for place in range(PLACES):
+        known.held[place] = no_cards()
+    for card in each(known.unseen):
+        known.held[known.place_of[card]] |= only(card)
+    for seat in range(rules.players):
+        known.held[seat] |= known.held[DISCARDS + seat] | known.seen_with[seat]
+    if game.talon_taker != NOBODY:
+        _undo_talon(known, game, stream)
+    _undo_passing(known, game, stream)
+    world.drawn, world.is_stacked, seat = 0, True, game.dealer
+    last = game.turned if rules.deal.turn_up == TurnUp.LAST_CARD else no_cards()
+    for _ in range(rules.players):
+        seat = after(game, seat)
+        if (
+            count(known.held[seat]) != count(game.dealt_hand[seat])
+            or known.dealt_to[seat] & ~known.held[seat]
+        ):
+            return False
+        _stack(world, known.held[seat] & ~last)
+    for cards in (last, known.held[TALON], game.turned & ~last, known.held[UNUSED]):
+        _stack(world, cards)
+    return True
+
+
+@routine
+def _replay(known: Knowledge, game: Game, world: Game, stream: Stream) -> int:
+    """How many of the hand's moves the spread explains; one more if it also leads to this very choice."""
+    if not _stack_deal(known, game, world, stream):
+        return _FAILED
+    copy_sheet(world, game)
+    play_stock(world)
+    for index in range(game.history_length):
+        seat, move = mover_of(game.history[index]), game.history[index] & MOVE_BITS
+        kind = kind_of(move)
+        if kind != Kind.PLAY and is_face_down(game, kind, seat, choice_of(move)):
+            cards = world.legal & (known.passed[seat] if kind == Kind.PASS else known.held[DISCARDS + seat])
+            move = make_move(kind, random_card(stream, cards)) if cards else 0
+        if world.turn != seat or not is_legal(world, move):
+            return index
+        apply_move(world, move)
+    fits = world.move_count > 0 and world.turn == game.turn and world.kind == game.kind
+    for seat in range(0 if game.rules.call.is_secret else game.rules.players):
+        fits &= world.side[seat] == game.side[seat]
+    return game.history_length + fits
+
+
+@inline
+def _sample_dealt(known: Knowledge, game: Game, world: Game, stream: Stream) -> None:
+    if game.studied_at != game.history_length + 1:
+        study(known, game, world)
+        game.studied_at = game.history_length + 1
+    cards, best, is_spread = count(known.unseen), _FAILED, False
+    for attempt in range(_MOST_TRIES):
+        if attempt % _MENDING_STEPS < _FRESH_TRIES or not is_spread:
+            is_spread = _spread(known, stream, attempt % _MENDING_STEPS < _LIKELY_TRIES)
+            one, other, best = 0, 0, _FAILED
+        else:
+            one, other = random_below(stream, cards), random_below(stream, cards)
+            other = other if cards and _swap(known, one, other, False) else one
+        explained = _replay(known, game, world, stream) if is_spread else _FAILED
+        if explained > game.history_length:
+            return
+        if explained < best and one != other:
+            _swap(known, one, other, False)
+        best = max(best, explained)
+    raise RuntimeError("found no deal that fits the moves so far; the duties say too much about the hands")
+
+
+@inline
+def _sample_patience(game: Game, world: Game, stream: Stream) -> None:
+    """Only the stock's order is unknown. It is sorted, so that no trace of the true one is left."""
+    copy_position(world, game)
+    copy_bytes(world.history, game.history, 8 * game.history_length)
+    copy_bytes(world.last_matches, game.last_matches, 8 * game.last_match_count)
+    _stack(world, stock_of(game))
+    world.drawn, world.is_stacked = game.drawn, False
+    world.shuffle.state = random_bits(stream)
+
+
+@inline
+def stock_of(game: Game) -> Cards:
+    cards = no_cards()
+    for position in range(game.drawn, game.rules.deck.size):
+        cards |= only(game.stock[position])
+    return cards
+
+
+@routine
+def sample(known: Knowledge, game: Game, world: Game, stream: Stream) -> None:
+    if game.phase == Phase.COVER:
+        _sample_patience(game, world, stream)
+    else:
+        _sample_dealt(known, game, world, stream)

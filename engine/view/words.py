@@ -1,0 +1,127 @@
+"""Makes one reader into a word of the view, for both plain Python and compiled code."""
+
+import functools
+import operator
+import typing
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, Generic, ParamSpec, Protocol, TypeVar
+
+from numba import types
+from numba.core.imputils import lower_builtin, lower_getattr
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, signature
+
+from trionfi.engine.machine.moves import MOVE_BITS, SEAT_SHIFT
+from trionfi.engine.native.routines import Inline, Routine, inline
+from trionfi.engine.view.handles import VIEW, WORLD, ViewType, WorldType
+from trionfi.engine.view.listing import History, Listing
+from trionfi.engine.view.viewpoint import Viewpoint
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Holder(Protocol):
+    """A view, as its words need it."""
+
+    def _address(self) -> int: ...
+
+    def _listed(self, length: int) -> tuple[int, ...]: ...
+
+
+@inline
+def hand_over(view: Viewpoint, items: Listing) -> int:
+    """Put a list where Python can read it."""
+    length = 0
+    for item in items:
+        view.listed[length] = item
+        length += 1
+    return length
+
+
+class Word:
+    def __init__(self, reader: Callable[..., Any]) -> None:
+        assert isinstance(reader, Inline)
+        self.reader = reader
+        self.__doc__ = reader.__doc__
+        self._gives = typing.get_type_hints(reader.function)["return"]
+        self.parameters = reader.function.__code__.co_varnames[1 : len(reader.signature.args)]
+
+    def __set_name__(self, owner: Any, name: str) -> None:
+        self.name = name
+        kinds = (WorldType,) if owner.numba_type == WORLD else (ViewType, WorldType)
+        for kind in kinds:
+            self._teach_numba(kind)
+
+    def _teach_numba(self, kind: type) -> None:
+        raise NotImplementedError
+
+    def _declare(self, kind: type, attribute_type: Any) -> None:
+        resolver = {"key": kind, f"resolve_{self.name}": lambda _self, _view: attribute_type}
+        infer_getattr(type("Words", (AttributeTemplate,), resolver))
+
+    @functools.cached_property
+    def _entry(self) -> Callable[..., Any]:
+        reader: Any = self.reader
+
+        def listing(view: Viewpoint) -> int:
+            return hand_over(view, reader(view))
+
+        def listing_of(view: Viewpoint, argument: int) -> int:
+            return hand_over(view, reader(view, argument))
+
+        def entries(view: Viewpoint) -> int:
+            length = 0
+            for seat, move in reader(view):
+                view.listed[length] = seat << SEAT_SHIFT | move
+                length += 1
+            return length
+
+        function = {History: entries, Listing: listing_of if self.parameters else listing}.get(self._gives)
+        return Routine(function or reader.function, f"word.{self.name}").entry  # type: ignore[arg-type]
+
+    def _read(self, view: Holder, *arguments: int) -> Any:
+        answer = self._entry(view._address(), *map(operator.index, arguments))
+        if self._gives is Listing:
+            return view._listed(answer)
+        if self._gives is History:
+            return tuple((entry >> SEAT_SHIFT, entry & MOVE_BITS) for entry in view._listed(answer))
+        return self._gives(answer) if issubclass(self._gives, IntEnum) else answer
+
+
+class Property(Word, Generic[T]):
+    def __get__(self, view: Holder | None, _owner: type) -> T:
+        return typing.cast("T", self if view is None else self._read(view))
+
+    def _teach_numba(self, kind: type) -> None:
+        self._declare(kind, self.reader.signature.return_type)
+        lower_getattr(kind, self.name)(
+            lambda context, builder, given, view: self.reader.emit(
+                context, builder, [context.cast(builder, view, given, VIEW)]
+            )
+        )
+
+
+class Method(Word, Generic[P, T]):
+    def __get__(self, view: Holder | None, _owner: type) -> Callable[P, T]:
+        return typing.cast("Callable[P, T]", self if view is None else functools.partial(self._read, view))
+
+    def _teach_numba(self, kind: type) -> None:
+        name, gives, takes = (
+            f"view.{self.name}",
+            self.reader.signature.return_type,
+            self.reader.signature.args[1:],
+        )
+
+        class Call(AbstractTemplate):  # type: ignore[misc]
+            key = name
+
+            def generic(self, given: Any, keywords: Any) -> Any:
+                fits = len(given) == len(takes) and all(isinstance(one, types.Integer) for one in given)
+                return signature(gives, *takes, recvr=VIEW) if fits and not keywords else None
+
+        self._declare(kind, types.BoundFunction(Call, VIEW))
+        if kind is WorldType:  # once for each word
+            lower_builtin(name, ViewType, *takes)(
+                lambda context, builder, _signature, values: self.reader.emit(context, builder, values)
+            )

@@ -1,0 +1,72 @@
+"""What can be done with a sampled world. A docstring here is that word's documentation."""
+
+from trionfi.engine.machine.chance import random_bits
+from trionfi.engine.machine.flow import step
+from trionfi.engine.machine.phases.score import lead_of, outcome_of
+from trionfi.engine.native.primitives import address_of
+from trionfi.engine.native.routines import inline, routine
+from trionfi.engine.rules.basics import Move, Phase, Seat
+from trionfi.engine.view import appraisal, sampling
+from trionfi.engine.view.handles import SERIALS, WorldHandle, handle_of
+from trionfi.engine.view.listing import Listing
+from trionfi.engine.view.readers import checked_move, checked_seat, listed
+from trionfi.engine.view.viewpoint import Viewpoint
+
+
+@routine
+def sample_into(view: Viewpoint, world: Viewpoint) -> None:
+    sampling.sample(view.knowledge, view.game, world.game, view.stream)
+    sampling.copy_position(world.start, world.game)
+    world.stream.state = random_bits(view.stream)
+    world.serial = (world.serial + 1) % SERIALS
+
+
+@inline
+def sample(view: Viewpoint) -> WorldHandle:
+    """A world: this position, with all that the seat cannot see made up to fit all that it knows."""
+    if not address_of(view.world):
+        raise RuntimeError("a world cannot be sampled from another world")
+    sample_into(view, view.world)
+    return handle_of(view.world)
+
+
+@inline
+def is_over(world: Viewpoint) -> bool:
+    """Whether the hand has been played out and scored."""
+    return world.game.phase == Phase.SCORE
+
+
+@inline
+def play(world: Viewpoint, move: Move) -> None:
+    """Make a legal move for the seat on turn. The world then shows the next seat's view."""
+    step(world.game, checked_move(world, move))
+
+
+@inline
+def play_out(world: Viewpoint) -> None:
+    """Finish the hand with random moves."""
+    appraisal.play_out(world.game, world.stream)
+
+
+@inline
+def rewind(world: Viewpoint) -> None:
+    """Go back to the position as it was sampled."""
+    sampling.copy_position(world.game, world.start)
+
+
+@inline
+def hand_of(world: Viewpoint, seat: Seat) -> Listing:
+    """That seat's cards in this world."""
+    return listed(world.game.hand[checked_seat(world, seat)])
+
+
+@inline
+def outcome(world: Viewpoint, seat: Seat) -> float:
+    """Once it is over: 1, 0.5 or 0, as that seat would win, draw or lose if the game ended here."""
+    return outcome_of(world.game, checked_seat(world, seat))
+
+
+@inline
+def lead(world: Viewpoint, seat: Seat) -> float:
+    """Once it is over: how far that seat's score is better than the others' mean. In a patience, its score."""
+    return lead_of(world.game, checked_seat(world, seat))
