@@ -25,7 +25,7 @@ from trionfi.grammar.problems import TrionfiError
 _compiled = functools.lru_cache(maxsize=None)(compile_strategy)
 
 
-class NotAMove(Exception):  # noqa: N818
+class NotAMove(Exception):
     """Carries what a strategy gave in place of a legal move."""
 
 

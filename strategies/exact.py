@@ -1,0 +1,17 @@
+"""`optimal`."""
+
+from trionfi.engine.rules.basics import Move
+from trionfi.engine.strategy import strategy
+from trionfi.engine.view.table import View
+
+
+@strategy(compiled=True, exact=True)
+def optimal(view: View) -> Move:
+    """The move with the best exact chance of winning, in a patience that `trionfi solve` can solve."""
+    best, best_chance = view.moves[0], -1.0
+    if len(view.moves) > 1:
+        for move in view.moves:
+            chance = view.exact_chance(move)
+            if chance > best_chance:
+                best, best_chance = move, chance
+    return best

@@ -1,0 +1,138 @@
+"""A move by rule of thumb, without looking ahead. `greedy` plays by it, and the searchers play out by it."""
+
+from trionfi.engine.native.routines import inline, routine
+from trionfi.engine.rules.basics import NOBODY, Card, Move, Phase
+from trionfi.engine.view.table import View
+
+_LOWEST = -1e300
+
+
+@inline
+def _tricks_owed(view: View) -> int:
+    """How far the side is short of its bids."""
+    owed = 0
+    for seat in range(view.players):
+        if seat == view.seat or view.is_partner(seat):
+            owed += view.bid(seat) - view.tricks_won(seat)
+    return owed
+
+
+@inline
+def _holding_chance(view: View, card: Card, to_come: int) -> float:
+    """Roughly, the chance that a card that is winning now still wins after so many more players."""
+    if to_come == 0:
+        return 1.0
+    return (0.95 if view.is_trump(card) else 0.8) / (1.0 + 0.5 * to_come * view.threats(card))
+
+
+@inline
+def _play(view: View) -> Move:
+    # 1. What is on the table, and is it worth having?
+    stake, pot = view.usual_worth, view.trick_worth
+    if view.bid(view.seat) >= 0 and not view.is_ladder:
+        is_wanted = view.bid(view.seat) > 0 and _tricks_owed(view) > 0
+        pot = 1.0 if is_wanted else -1.0 if pot < 0 or view.bid(view.seat) == 0 else 0.2
+        stake = pot / view.players
+    to_come = view.players - 1
+    for card in view.table:
+        pot += 0.0 if view.is_kept(card) else view.worth(card)
+        to_come -= 1
+    pot += to_come * stake
+    # 2. Who gets it if this player does not?
+    partner_to_come = False
+    for later in range(view.seat + 1, view.seat + 1 + to_come):
+        partner_to_come |= view.is_partner(later - view.players if later >= view.players else later)
+    if view.winning_seat != NOBODY and view.is_partner(view.winning_seat):
+        otherwise = _holding_chance(view, view.winning_card, to_come)
+    else:
+        otherwise = 0.35 if partner_to_come else 0.0
+    # 3. Weigh each card's chance of the pot against keeping it. Where tricks are bad, strength is a burden.
+    best, best_value = 0, _LOWEST
+    for move in view.moves:
+        card, chance = view.card(move), otherwise
+        if view.would_win(card):
+            chance = _holding_chance(view, card, to_come)
+            chance += (1.0 - chance) * (0.35 if partner_to_come else 0.0)
+        value = (chance - 0.5) * (pot + (0.0 if view.is_kept(card) else view.worth(card)))
+        value -= 1.5 * stake * (1.0 if view.is_kept(card) else view.strength(card) ** 2)
+        if value > best_value:
+            best, best_value = move, value
+    return best
+
+
+@inline
+def _expected_tricks(view: View) -> float:
+    """Each card counts by its chance of being the strongest in a trick of random cards."""
+    tricks = 0.0
+    for card in view.hand:
+        tricks += view.strength(card) ** (view.players - 1)
+    return tricks
+
+
+@inline
+def _suit_length(view: View, card: Card) -> int:
+    length = 0
+    for other in view.hand:
+        length += view.suit(other) == view.suit(card)
+    return length
+
+
+@inline
+def _call_appeal(view: View, move: Move) -> float:
+    """The suit in which the hand is strongest; or a card of such a suit that it lacks."""
+    appeal = 0.0
+    if view.card(move) >= 0:
+        return -1.0 if view.card(move) in view.hand else _suit_length(view, view.card(move))
+    for card in view.cards(move):
+        appeal += 1.0 + view.strength(card) if card in view.hand else 0.0
+    return appeal
+
+
+@inline
+def _parting_appeal(view: View, card: Card) -> float:
+    """Be rid of weak cards from short suits, or of dangerous ones. Discards keep their worth."""
+    stake = view.usual_worth
+    worth = view.worth(card) / abs(stake) if stake else 0.0
+    appeal = -0.3 * _suit_length(view, card) - (4.0 if stake >= 0 else -4.0) * view.strength(card)
+    return (
+        appeal
+        + (worth if view.phase == Phase.DISCARD else -0.3 * worth)
+        - 2.0 * view.is_trump(card) * (stake > 0)
+    )
+
+
+@inline
+def _cover_appeal(view: View, move: Move) -> float:
+    """The largest match, but a wild card only when nothing else will do."""
+    for card in view.cards(move):
+        if view.is_wild(card):
+            return view.number(move) - 100.0
+    return view.number(move)
+
+
+@inline
+def _appeal(view: View, move: Move) -> float:
+    phase = view.phase
+    if phase == Phase.COVER:
+        return _cover_appeal(view, move)
+    if phase == Phase.CALL:
+        return _call_appeal(view, move)
+    if phase in (Phase.PASS, Phase.DISCARD):
+        return _parting_appeal(view, view.card(move))
+    if phase == Phase.BID and not view.is_ladder:
+        return -abs(view.number(move) - _expected_tricks(view))
+    return -view.number(move)  # pass, and declare nothing
+
+
+@routine
+def instinct(view: View) -> Move:
+    best, best_appeal = view.moves[0], _LOWEST
+    if len(view.moves) == 1:
+        return best
+    if view.phase == Phase.TRICKS:
+        return _play(view)
+    for move in view.moves:
+        appeal = _appeal(view, move)
+        if appeal > best_appeal:
+            best, best_appeal = move, appeal
+    return best
