@@ -91,6 +91,6 @@ class Player:
                 move = operator.index(move)
             if type(move) is not int or move not in moves:
                 raise NotAMove(move)
-            return move  # type: ignore[no-any-return]
+            return move
 
         return decide

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from trionfi.engine.game import Game, HandResult
 from trionfi.engine.machine.moves import Kind, split
 from trionfi.engine.players import Player
-from trionfi.engine.rules.basics import Move, members
+from trionfi.engine.rules.basics import Move
 from trionfi.engine.rules.load import Rules
 
 _VERBS = {
@@ -89,8 +89,8 @@ def _closing(game: Game, result: HandResult) -> Iterator[str]:
         yield "The hand is void."
         return
     if "battle" in game.rules.phases:
-        held = (len(list(members(hand))) for hand in game.state.hand[: game.rules.players])
-        yield f"After {game.state.rounds} rounds and {game.state.ties} ties, cards held: {_numbers(list(held))}"
+        held = [hand.bit_count() for hand in game.state.hand[: game.rules.players]]
+        yield f"After {game.state.rounds} rounds and {game.state.ties} ties, cards held: {_numbers(held)}"
     yield f"Score: {_numbers(result.scores)}"
     for name, values in result.lines.items():
         yield f"  {name}: {_numbers(values)}"

@@ -63,7 +63,8 @@ def _find(name: str, file: Path | None) -> tuple[Strategy, Path | None]:
         where, attribute = str(file), name
     elif not colon or where.lower() in BUILT_IN:
         known = [*BUILT_IN, *installed]
-        mend = f"There are: {', '.join(known)}; and your own, as `file.py:function`. Options go like `ismcts:sims=200`."
+        mend = f"There are: {', '.join(known)}, and your own as `file.py:function`."
+        mend += " Options go like `ismcts:sims=200`."
         raise TrionfiError(
             f"there is no strategy called `{name}`. {mend if colon else did_you_mean(name, known, mend)}"
         )

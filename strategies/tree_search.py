@@ -1,4 +1,4 @@
-"""`ismcts`: single-observer information-set Monte Carlo tree search (Cowling, Powley and Whitehouse, 2012)."""
+"""`ismcts`: information-set Monte Carlo tree search, with one tree for all the seats."""
 
 import math
 from typing import Any, TypeAlias

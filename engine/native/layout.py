@@ -20,7 +20,7 @@ Short: TypeAlias = Annotated[int, "16 bits"]
 Long: TypeAlias = Annotated[int, "32 bits"]
 Pointer: TypeAlias = Annotated[T, "pointer"]
 Buffer: TypeAlias = Annotated[list[T], "pointer"]  # to items that lie elsewhere, such as in a NumPy array
-# An array within the struct is `Annotated[list[T], length]`; a `tuple[T, ...]` lies elsewhere, with its length.
+# `Annotated[list[T], length]` is an array within the struct. A `tuple[T, ...]` lies elsewhere.
 
 WORD = 8
 
@@ -113,9 +113,13 @@ class Layout:
     size: int
 
 
-@functools.cache
 def layout_of(cls: type) -> Layout:
     """Text is for Python alone, and takes no room."""
+    return _lay_out(cls)
+
+
+@functools.cache
+def _lay_out(cls: type) -> Layout:
     fields, parts, offset = {}, {}, 0
     hints = typing.get_type_hints(cls, include_extras=True)
     for base in reversed(cls.__mro__):

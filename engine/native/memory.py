@@ -87,7 +87,7 @@ class _Items:
         write(self._shape.item, self._at(index), value, self._kept)
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self[:])
+        return (self[index] for index in range(self._shape.length))
 
 
 def read(shape: Shape, address: int, kept: dict[object, object]) -> Any:

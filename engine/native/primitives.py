@@ -33,7 +33,7 @@ class _Primitive(Native):
 
 
 @overload
-def primitive(*takes: object, gives: type[T]) -> Callable[[_Emit], Callable[..., T]]: ...
+def primitive(*takes: object, gives: type[T]) -> Callable[[_Emit], Callable[..., T]]: ...  # type: ignore[overload-overlap]
 @overload
 def primitive(*takes: object, gives: object) -> Callable[[_Emit], Callable[..., int]]: ...
 def primitive(*takes: object, gives: object) -> Callable[[_Emit], Any]:

@@ -166,7 +166,7 @@ def _add_up_families(solution: Solution, position: Position, owed: int) -> None:
 
 @long_routine
 def search(solution: Solution, laid_out: int) -> bool:
-    """From the position in `families`, whose chances end up in the stack's first. False if the table fills."""
+    """From the position in `families`, into the stack's first chances. False if the table fills."""
     root = solution.stack[0]
     _add_up_families(solution, root, laid_out)
     depth = 0 if _find(solution, root).key == 0 else -1

@@ -40,12 +40,14 @@ def hand_over(view: Viewpoint, items: Listing) -> int:
 
 
 class Word:
-    def __init__(self, reader: Callable[..., Any]) -> None:
+    def __init__(self, reader: object) -> None:
         assert isinstance(reader, Inline)
-        self.reader = reader
+        self.reader: Inline = reader
         self.__doc__ = reader.__doc__
-        self._gives = typing.get_type_hints(reader.function)["return"]
-        self.parameters = reader.function.__code__.co_varnames[1 : len(reader.signature.args)]
+        self._gives: Any = typing.get_type_hints(reader.function)["return"]
+        self.parameters: tuple[str, ...] = reader.function.__code__.co_varnames[
+            1 : len(reader.signature.args)
+        ]
 
     def __set_name__(self, owner: Any, name: str) -> None:
         self.name = name

@@ -68,5 +68,5 @@ def outcome(world: Viewpoint, seat: Seat) -> float:
 
 @inline
 def lead(world: Viewpoint, seat: Seat) -> float:
-    """Once it is over: how far that seat's score is better than the others' mean. In a patience, its score."""
+    """Once it is over: how far that seat's score betters the others' mean. In a patience, its score."""
     return lead_of(world.game, checked_seat(world, seat))

@@ -11,7 +11,8 @@ from trionfi.grammar import tree
 SCHEMA = Schema(
     "cover",
     "Cards are turned from the stock onto piles. If a match shows, the player chooses one and covers each of "
-    "its piles, left to right. Otherwise the next card opens a pile, or the game is lost. An empty stock wins.",
+    "its piles, left to right. Otherwise the next card opens a pile, or the game is lost. "
+    "An empty stock wins.",
     (
         Setting("piles", "8", "The most piles, or `as needed`.", required=True),
         Setting("laid out", "all", "Piles dealt before the first move: a number, or `all`.", "0"),
@@ -28,7 +29,7 @@ SCHEMA = Schema(
         Setting(
             "last cards",
             "left to right | placed by choice",
-            "With too few cards to cover all the natural matches, the player may place each on any of their piles.",
+            "With too few cards for all the natural matches, the player places each on any of their piles.",
             "left to right",
         ),
         Setting(
@@ -38,9 +39,9 @@ SCHEMA = Schema(
             "ignored",
         ),
     ),
-    "Matches: `match 2 or more with same rank` (all that show), `match 2 (1..10) adding to 11`, `match 1 king`, "
-    "`match jack + queen + king`. After `with`: `same rank`, `same suit`, `same colour`, `neighbouring ranks` "
-    "or `neighbouring ranks round the corner`, joined by `and`.",
+    "Matches: `match 2 or more with same rank` (all that show), `match 2 (1..10) adding to 11`, "
+    "`match 1 king`, `match jack + queen + king`. After `with`: `same rank`, `same suit`, `same colour`, "
+    "`neighbouring ranks` or `neighbouring ranks round the corner`, joined by `and`.",
     (tree.Match,),
 )
 MOST_GROUPS = 32

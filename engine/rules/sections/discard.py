@@ -72,8 +72,9 @@ def read(reader: Reader, deal: DealRules) -> DiscardRules:
 def _check_count(reader: Reader, shares: Shares, takes: bool, count: int | None) -> None:
     surplus = shares.dealer_extra + shares.talon * takes
     if not surplus:
-        mend = "Use `rest: dealer` in `[deal]`, `takes: talon`, or `who: everyone`; or put `discard: off` at the top."
+        mend = "Use `rest: dealer`, `takes: talon` or `who: everyone`; or put `discard: off` at the top."
         reader.fail("who", "this player has no more cards than the others, so nothing to discard", mend)
     elif count not in (None, surplus):
-        cause = f"this player holds {shares.each + surplus} cards and the others {shares.each}, so {surplus} have to go"
+        held = f"this player holds {shares.each + surplus} cards and the others {shares.each}"
+        cause = f"{held}, so {surplus} have to go"
         reader.fail("count", cause, f"Write `count: {surplus}`, or change the deal.")
