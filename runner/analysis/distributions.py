@@ -42,7 +42,8 @@ def distributions(connection: Connection, variant: StoredVariant) -> dict[str, D
                 counts[Figure(Measure.SCORE, role=role)][score] += games
         elif seat in variant.sides:
             counts[Figure(Measure.SCORE, seat=seat)][score] += games
-    return {words.player(figure, variant): _distribution(counts[figure]) for figure in sorted(counts)}
+    figures = sorted(counts, key=lambda figure: (figure.role != "taker", figure))
+    return {words.player(figure, variant): _distribution(counts[figure]) for figure in figures}
 
 
 def _distribution(counts: Counter[float]) -> Distribution:

@@ -17,13 +17,17 @@ class _Edge(NamedTuple):
     favours_the_first: bool
 
 
-def findings(variants: Sequence[VariantResults]) -> list[str]:
-    """What stands after the correction for many comparisons: changes, strategies and seats in turn."""
+def findings(variants: Sequence[VariantResults]) -> tuple[list[str], list[str]]:
+    """What stands after the correction for many comparisons.
+
+    First the chief findings, of changes, strategies and seats in turn. Then those that only say the same
+    of a sweep's other values.
+    """
     (changes, strategies, seats), repeats = zip(
         *(_ranked(variants, kind) for kind in (_changes, _strategies, _seats)), strict=True
     )
     in_turn = [text for row in zip_longest(strategies, seats, changes[3:]) for text in row if text]
-    return [*changes[:3], *in_turn, *chain.from_iterable(repeats)]
+    return [*changes[:3], *in_turn], [*chain.from_iterable(repeats)]
 
 
 def headlines(variants: Sequence[VariantResults], ratings: Mapping[str, Estimate]) -> list[str]:

@@ -27,6 +27,13 @@ class Sheet:
         head, *rows = ([row[at] for at in kept] for row in [self.head, *self.rows])
         return Sheet(head, rows, self.labels)
 
+    def flattened(self) -> "Sheet":
+        """Without a second column of labels that is the same in every row."""
+        if len({row[1] for row in self.rows}) > 1:
+            return self
+        head, *rows = ([row[0], *row[2:]] for row in [self.head, *self.rows])
+        return Sheet(head, rows)
+
 
 def overview(variants: Sequence[VariantResults]) -> Sheet:
     """Win rates and scores, beside their changes. A variant is indented under its baseline."""
@@ -89,7 +96,7 @@ def by_seat(variant: VariantResults) -> Sheet:
     ]
     head = ["Strategy", "Seat", "Wins %", "Score", "Deals"]
     if stored.is_solitaire:
-        return Sheet([head[0], *head[2:]], [[row[0], *row[2:]] for row in rows]).trimmed()
+        return Sheet(head, rows, 2).flattened().trimmed()
     shown = ["" if above[0] == row[0] else row[0] for above, row in pairwise([[""], *rows])]
     return Sheet(head, [[name, *row[1:]] for name, row in zip(shown, rows, strict=True)], 2)
 

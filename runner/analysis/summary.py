@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from trionfi.runner.analysis import words
@@ -13,7 +13,7 @@ from trionfi.runner.analysis.baselines import choose_baselines
 from trionfi.runner.analysis.estimates import estimate
 from trionfi.runner.analysis.exports import json_ready, write_csv
 from trionfi.runner.analysis.figures import Figure, Measure
-from trionfi.runner.analysis.findings import findings
+from trionfi.runner.analysis.findings import findings, headlines
 from trionfi.runner.analysis.intervals import Estimate
 from trionfi.runner.analysis.results import VariantResults
 from trionfi.runner.analysis.stored import (
@@ -60,9 +60,15 @@ class Summary:
     def cautions(self) -> list[str]:
         return list(dict.fromkeys(note for run in self.runs for note in words.cautions(run)))
 
-    @cached_property
+    @property
     def findings(self) -> list[str]:
-        return findings(self.variants)
+        """Sentences, the most telling first."""
+        return [*chain.from_iterable(findings(self.variants))]
+
+    def digest(self, most: int) -> tuple[list[str], list[str]]:
+        """What to tell first, with up to `most` findings; and the findings that this leaves."""
+        chief, repeats = findings(self.variants)
+        return chief[:most] + headlines(self.variants, self.ratings), chief[most:] + repeats
 
     def as_dict(self) -> dict[str, Any]:
         """The summary as plain data, laid out as docs/statistics.md describes."""

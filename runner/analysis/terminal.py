@@ -9,7 +9,6 @@ from rich.cells import cell_len
 from trionfi.grammar.text import printable
 from trionfi.runner.analysis import sheets, words
 from trionfi.runner.analysis.figures import Measure
-from trionfi.runner.analysis.findings import headlines
 from trionfi.runner.analysis.results import VariantResults
 from trionfi.runner.analysis.sheets import Sheet
 from trionfi.runner.analysis.summary import Summary
@@ -133,10 +132,9 @@ def _ratings(summary: Summary) -> list[str]:
 
 
 def _findings(summary: Summary, most: int) -> list[str]:
-    lines = summary.findings[:most]
-    if left_out := len(summary.findings) - len(lines):
-        lines.append(f"… and {words.counted(left_out, 'more finding')}.")
-    lines += headlines(summary.variants, summary.ratings)
+    lines, left_out = summary.digest(most)
+    if left_out:
+        lines.append(f"… and {words.counted(len(left_out), 'more finding')}, which `trionfi report` lists.")
     return ["Findings", *_indented(lines)] if lines else []
 
 

@@ -22,6 +22,8 @@ DESIGN = {
     Measure.CAPPED: ("Capped %", "Games that were stopped at the limit that their rules set."),
 }
 
+_MOST_PLACES = 3  # for a figure of 1 or more
+
 # For each measure that is compared: what it is, its unit, and the sentence for a rise and a fall.
 _POINTS = " percentage points"
 _CHANGES = {
@@ -43,16 +45,13 @@ def interval(estimate: Estimate, measure: Measure, signed: bool = False, unit: s
         return f"over {_fixed(low, 0, signed)}"
     if math.isinf(low):
         return f"under {_fixed(high, 0, signed)}"
-    half = max(high - value, value - low)
-    places = _places(half)
-    shown = (
-        _fixed(value, 0, signed and value != 0)
-        if value == round(value) and places > 2
-        else _fixed(value, places, signed)
-    )
-    if min(high - value, value - low) > 0.8 * half:
-        return f"{shown} ± {_fixed((high - low) / 2, places)}{unit}"
-    return f"{shown}{unit} ({_fixed(low, places)} to {_fixed(high, places)})"
+    near, far = sorted([high - value, value - low])
+    places = min(_places(far), _MOST_PLACES) if abs(value) >= 1 else _places(far)
+    step = 10**-places
+    if near > 0.8 * far and low != 0:
+        return f"{_fixed(value, places, signed)} ± {_fixed(max((high - low) / 2, step), places)}{unit}"
+    ends = f"{_fixed(min(low, high - step), places)} to {_fixed(high, places)}"
+    return f"{_fixed(value, places, signed)}{unit} ({ends})"
 
 
 def _places(error: float) -> int:
@@ -61,7 +60,10 @@ def _places(error: float) -> int:
 
 
 def _fixed(value: float, places: int, signed: bool = False) -> str:
-    return f"{value:{'+' * signed}z,.{places}f}"
+    """An exact whole number, such as a length that never varies, needs no decimals."""
+    if value in (0, 100) or (value == round(value) and places > 2):
+        places = 0
+    return f"{value:{'+' * (signed and value != 0)}z,.{places}f}"
 
 
 def who(figure: Figure, variant: StoredVariant) -> str:

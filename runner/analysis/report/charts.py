@@ -85,13 +85,13 @@ def scores(summary: Summary) -> list[Chart]:
     scored = [variant for variant in summary.variants if variant.figures and not variant.score_is_win]
     with connect() as connection:
         found = {variant: lines for variant in scored if (lines := distributions(connection, variant.stored))}
-    if len(found) <= _MOST_HISTOGRAMS:
-        return [drawing.histograms(f"Scores in {variant.name}", lines) for variant, lines in found.items()]
-    return [
-        chart
-        for family in _grouped(found, _root)
-        for chart in _boxes({variant: found[variant] for variant in family})
-    ]
+    charts: list[Chart] = []
+    for family in _grouped(found, _root):
+        if len(family) > _MOST_HISTOGRAMS:
+            charts += _boxes({variant: found[variant] for variant in family})
+        else:
+            charts += [drawing.histograms(f"Scores in {variant.name}", found[variant]) for variant in family]
+    return charts
 
 
 def _dot(variant: VariantResults, figure: Figure, found: Estimate, alone: bool = False) -> Dot:
@@ -123,7 +123,8 @@ def _changes(group: Sequence[VariantResults]) -> Iterator[Chart]:
         )
         title += f": the {len(rows)} largest of {len(changes)}" * (len(rows) < len(changes))
         rows.sort(key=lambda row: -row.estimate.value)
-        yield drawing.dots(title, "percentage points (hollow: may be chance)", rows, 100)
+        key = "" if all(row.is_strong for row in rows) else " (hollow: may be chance)"
+        yield drawing.dots(title, f"percentage points{key}", rows, 100)
 
 
 class _Curve(NamedTuple):

@@ -12,7 +12,6 @@ import jinja2
 from trionfi.grammar.text import fold, printable
 from trionfi.runner.analysis import sheets, words
 from trionfi.runner.analysis.figures import Measure
-from trionfi.runner.analysis.findings import headlines
 from trionfi.runner.analysis.report import charts, drawing
 from trionfi.runner.analysis.report.drawing import Chart
 from trionfi.runner.analysis.results import VariantResults
@@ -60,7 +59,6 @@ def build_report(summary: Summary) -> Report:
         summary=summary,
         title=_title(summary),
         strategies=strategies,
-        headlines=headlines(summary.variants, summary.ratings),
         charts=drawn,
         heat_map=_heat_map(summary),
         rule_lines=_rule_lines,
@@ -76,7 +74,7 @@ def _title(summary: Summary) -> str:
         dict.fromkeys(each.stored.record.title or each.name for each in summary.variants if not each.baseline)
     )
     if len(games) > 3:
-        games[2:] = [f"{len(games) - 2} other games"]
+        return f"{games[0]} and {len(games) - 1} other games"
     return " and ".join(filter(None, [", ".join(games[:-1]), *games[-1:]]))
 
 
