@@ -33,8 +33,7 @@ def compile_strategy(strategy: Strategy, kinds: tuple[type, ...]) -> Routine:
     def choose(view: View) -> int:
         return _whole(body(view, *options(view)))  # type: ignore[no-any-return]
 
-    is_built_in = strategy.body.__module__.startswith("trionfi.strategies.")
-    routine = Routine(choose, f"strategy.{strategy.name}", is_cached=is_built_in, nrt=True)
+    routine = Routine(choose, f"strategy.{strategy.name}", is_cached=strategy.is_built_in, nrt=True)
     try:
         routine.link()
     except (NumbaError, UnsupportedBytecodeError) as error:

@@ -27,6 +27,10 @@ class Strategy:
         return self.body(*arguments, **options)
 
     @property
+    def is_built_in(self) -> bool:
+        return self.body.__module__.startswith("trionfi.strategies.")
+
+    @property
     def parameters(self) -> list[inspect.Parameter]:
         """Its options: a function's parameters after the view, or those of a class's `__init__`."""
         parameters = list(inspect.signature(self.body).parameters.values())

@@ -126,6 +126,7 @@ def _appeal(view: View, move: Move) -> float:
 
 @routine
 def instinct(view: View) -> Move:
+    """A sensible move by rule of thumb, in any phase of any game. It never bids on a ladder or declares."""
     best, best_appeal = view.moves[0], _LOWEST
     if len(view.moves) == 1:
         return best

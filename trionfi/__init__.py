@@ -1,1 +1,63 @@
-"""Write a card game's house rules as a text file, play it, and see what each rule changes."""
+"""Write a card game's house rules as a text file, play it, and see what each rule changes.
+
+What this module exports is the public Python API. Each name is imported when first used, so that
+commands that play no game start without Numba or Ray.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from trionfi.api import Game as Game
+    from trionfi.api import load as load
+    from trionfi.api import solve as solve
+    from trionfi.engine.errors import IllegalMoveError as IllegalMoveError
+    from trionfi.engine.errors import PlayError as PlayError
+    from trionfi.engine.errors import StrategyError as StrategyError
+    from trionfi.engine.rules.basics import Card as Card
+    from trionfi.engine.rules.basics import Move as Move
+    from trionfi.engine.rules.basics import Phase as Phase
+    from trionfi.engine.rules.basics import Seat as Seat
+    from trionfi.engine.rules.load import Rules as Rules
+    from trionfi.engine.rules.load import rules_from_text as rules_from_text
+    from trionfi.engine.rules.load import shipped_variants as shipped_variants
+    from trionfi.engine.solver.model import UnsolvableError as UnsolvableError
+    from trionfi.engine.solver.solve import Odds as Odds
+    from trionfi.engine.strategy import strategy as strategy
+    from trionfi.engine.view.table import View as View
+    from trionfi.engine.view.table import World as World
+    from trionfi.grammar.problems import RulesError as RulesError
+    from trionfi.grammar.problems import TrionfiError as TrionfiError
+    from trionfi.runner.notebook import open_results as open_results
+    from trionfi.runner.notebook import run as run
+    from trionfi.runner.results import Results as Results
+    from trionfi.strategies.instinct import instinct as instinct
+
+_EXPORTS = {
+    "api": ("Game", "load", "solve"),
+    "engine.errors": ("IllegalMoveError", "PlayError", "StrategyError"),
+    "engine.rules.basics": ("Card", "Move", "Phase", "Seat"),
+    "engine.rules.load": ("Rules", "rules_from_text", "shipped_variants"),
+    "engine.solver.model": ("UnsolvableError",),
+    "engine.solver.solve": ("Odds",),
+    "engine.strategy": ("strategy",),
+    "engine.view.table": ("View", "World"),
+    "grammar.problems": ("RulesError", "TrionfiError"),
+    "runner.notebook": ("open_results", "run"),
+    "runner.results": ("Results",),
+    "strategies.instinct": ("instinct",),
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)
+
+
+if not TYPE_CHECKING:
+    __all__ = __dir__()
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'trionfi' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"trionfi.{_HOMES[name]}"), name)

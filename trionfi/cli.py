@@ -5,11 +5,13 @@ import sys
 
 import typer
 
+from trionfi.commands.check_strategy import check_strategy
 from trionfi.commands.compare import compare
 from trionfi.commands.query import query
 from trionfi.commands.replay import replay
 from trionfi.commands.report import report
 from trionfi.commands.run import run
+from trionfi.commands.solve import solve
 from trionfi.commands.summary import summary
 from trionfi.grammar.problems import TrionfiError
 from trionfi.grammar.text import printable
@@ -27,6 +29,8 @@ app.command()(summary)
 app.command()(report)
 app.command()(query)
 app.command()(replay)
+app.command()(solve)
+app.command()(check_strategy)
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from numba import types
+from numba.core import cgutils
 from numba.core.imputils import lower_cast
 from numba.core.typeconv import Conversion
 from numba.extending import models, register_model, unbox
@@ -58,7 +59,17 @@ def _open(context: Any, builder: Any, _from: Any, _to: Any, handle: Any) -> Any:
     return _opened.emit(context, builder, [handle])
 
 
+def _from_python_view(kind: Any, view: Any, context: Any) -> Any:
+    """So that plain Python can pass its view to a routine."""
+    address = context.pyapi.call_method(view, "_address")
+    with cgutils.if_unlikely(context.builder, cgutils.is_null(context.builder, address)):
+        context.builder.ret(context.pyapi.get_null_object())
+    native = from_python(kind, address, context)
+    context.pyapi.decref(address)
+    return native
+
+
 register_model(ViewType)(lambda manager, kind: models.PrimitiveModel(manager, kind, ADDRESS))
 register_model(WorldType)(lambda manager, kind: models.PrimitiveModel(manager, kind, I64))
 lower_cast(WorldType, ViewType)(_open)
-unbox(ViewType)(from_python)
+unbox(ViewType)(_from_python_view)

@@ -1,0 +1,43 @@
+"""The engine for notebooks: the same classes and functions, which also take variants and strategies by name."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from trionfi.engine import game
+from trionfi.engine.players import Player
+from trionfi.engine.rules.basics import Move
+from trionfi.engine.rules.load import Rules, load_rules
+from trionfi.engine.solver import solve as solver
+from trionfi.strategies.loading import load_strategy
+
+_Variant = Rules | str | Path
+_Strategy = Player | str | Callable[..., Any]
+
+
+def load(variant: str | Path, settings: Mapping[str, object] | None = None, **more: object) -> Rules:
+    """Check a shipped variant or a file. Settings replace its lines: `load("beat-the-devil", piles=9)`."""
+    return load_rules(variant, {**(settings or {}), **more})
+
+
+def _rules(variant: _Variant) -> Rules:
+    return variant if isinstance(variant, Rules) else load(variant)
+
+
+def solve(variant: _Variant) -> solver.Odds:
+    """The exact chance of winning a cover patience. Raises `UnsolvableError`, which says why not."""
+    return solver.solve(_rules(variant))
+
+
+class Game(game.Game):
+    """The deal of that number and seed, as a tournament deals it, to be played move by move."""
+
+    def __init__(self, variant: _Variant, seed: int = 0, deal: int = 0) -> None:
+        super().__init__(_rules(variant), seed, deal)
+        self._players: dict[object, Player] = {}
+
+    def choose(self, player: _Strategy = "greedy") -> Move:
+        """The move that a strategy would make now."""
+        if player not in self._players:
+            self._players[player] = player if isinstance(player, Player) else load_strategy(player)
+        return super().choose(self._players[player])

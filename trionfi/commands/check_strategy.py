@@ -1,0 +1,71 @@
+"""`trionfi check-strategy`: try a strategy before it plays a tournament."""
+
+import json
+import shlex
+import sys
+from contextlib import redirect_stdout
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from trionfi.commands.options import Seed, Set
+from trionfi.grammar.text import printable
+from trionfi.runner.values import read_assignments, read_count
+
+if TYPE_CHECKING:
+    from trionfi.strategies.compliance import Verdict
+
+_USUAL_DEALS, _USUAL_SECONDS = 200, 3.0
+
+
+def check_strategy(
+    strategy: Annotated[str, typer.Argument(metavar="STRATEGY", help="Such as file.py:function.")],
+    variants: Annotated[list[str], typer.Argument(metavar="VARIANT...", help="Shipped names or paths.")],
+    deals: Annotated[
+        str | None, typer.Option(metavar="N", help="Deals of each.  [default: 200, or fewer if it is slow]")
+    ] = None,
+    first_deal: Annotated[int, typer.Option(metavar="N", min=0, max=10**12, help="Where to start.")] = 0,
+    seed: Seed = None,
+    settings: Set = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Report a strategy's illegal moves, exceptions, lack of repeatability and speed."""
+    from trionfi.engine.rules.load import load_rules
+    from trionfi.strategies import compliance
+    from trionfi.strategies.loading import load_strategy
+
+    all_rules = [load_rules(variant, read_assignments("--set", settings or ())) for variant in variants]
+    numbers = range(first_deal, first_deal + (read_count(deals) if deals else _USUAL_DEALS))
+    seconds = float("inf") if deals else _USUAL_SECONDS
+    with redirect_stdout(sys.stderr):  # what a plugin prints is no result
+        player = load_strategy(strategy)
+        verdicts = [
+            compliance.check_strategy(player, rules, numbers, seed or 0, seconds) for rules in all_rules
+        ]
+    if as_json:
+        fields = ("variant", "deals", "moves", "seconds", "problem")
+        print(
+            json.dumps([{name: getattr(verdict, name) for name in fields} for verdict in verdicts], indent=1)
+        )
+    options = ["--seed", str(seed or 0), *(word for setting in settings or () for word in ("--set", setting))]
+    for variant, verdict in zip(variants, verdicts, strict=True):
+        if not as_json:
+            print(printable(_line(verdict)), flush=True)
+        if verdict.problem:
+            print(printable(f"    {verdict.problem}"), file=sys.stderr)
+        if again := verdict.failed_deals:
+            which = ["--first-deal", str(again.start), "--deals", str(len(again))]
+            command = shlex.join(["trionfi", "check-strategy", strategy, variant, *which, *options])
+            print(printable(f"    To see it again: {command}"), file=sys.stderr)
+    if any(verdict.problem for verdict in verdicts):
+        raise typer.Exit(1)
+
+
+def _line(verdict: "Verdict") -> str:
+    if verdict.problem:
+        return f"{verdict.variant}: FAILED"
+    if not verdict.moves:
+        return f"{verdict.variant}: ok, but nobody ever has a move in this game"
+    speed = f"{verdict.deals / verdict.seconds:,.0f} deals a second"
+    speed += f", {1e6 * verdict.seconds / verdict.moves:,.2f} µs a move"
+    return f"{verdict.variant}: ok. {verdict.moves:,} moves in {verdict.deals:,} deals, legal and repeatable; {speed}"
