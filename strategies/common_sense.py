@@ -8,7 +8,7 @@ from trionfi.strategies.instinct import instinct
 from trionfi.strategies.playouts import Aim, try_out
 
 _GLANCES = 12  # imagined deals behind a contract or a declaration
-_LEAST_CONFIDENCE = 0.55
+_LEAST_CONFIDENCE = 0.5
 
 
 @inline

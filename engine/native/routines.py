@@ -5,10 +5,12 @@ calls. Here an inline function is only translated, and optimised where it is use
 optimised once, cached, and called by its address. Types come from the annotations.
 """
 
+import contextlib
 import functools
 import logging
+import threading
 import typing
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar, cast
 
 from llvmlite import binding
@@ -117,6 +119,8 @@ class Routine(_Function):
             **options,
         }
         self._is_cached = is_cached
+        # Numba names machine code after the function and a counter, which two processes can share.
+        function.__qualname__ = self.symbol if is_cached else f"{self.symbol}.uncached"
         if is_cached:
             _ROUTINES[self.symbol] = self
 
@@ -143,8 +147,7 @@ class Routine(_Function):
                 return self._compile(None, **self._options)
             if kept := cache.fetch(self.symbol):
                 return _rebuild(*kept)
-            _announce()
-            with cache.compiling():
+            with _announced(), cache.compiling():
                 if kept := cache.fetch(self.symbol):  # another process got there first
                     return _rebuild(*kept)
                 result = self._compile(None, **self._options)
@@ -167,6 +170,17 @@ def _rebuild(called: list[str], reduced: Any) -> Any:
     return compiler.CompileResult._rebuild(cpu_target.target_context, *reduced)
 
 
+@contextlib.contextmanager
+def _announced() -> Iterator[None]:
+    """Say why nothing seems to happen, unless it is over at once."""
+    timer = threading.Timer(1.0, _announce)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
 @functools.cache
 def _announce() -> None:
     again = (
@@ -174,7 +188,7 @@ def _announce() -> None:
         if cache.folder()
         else "Set TRIONFI_CACHE to a writable folder to keep the result."
     )
-    logging.getLogger("trionfi").info("Compiling for this machine, which can take half a minute. %s", again)
+    logging.getLogger("trionfi").info("Compiling for this machine, which takes some seconds. %s", again)
 
 
 def call(context: Any, builder: Any, callee: Any, signature: Any, values: Any) -> Any:
