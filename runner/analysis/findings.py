@@ -33,8 +33,8 @@ def findings(variants: Sequence[VariantResults]) -> tuple[list[str], list[str]]:
 def headlines(variants: Sequence[VariantResults], ratings: Mapping[str, Estimate]) -> list[str]:
     """What is worth saying besides the findings: the best rating, and where nothing was found."""
     lines = []
-    if len(variants) > 1 and ratings:
-        best, rating = next(iter(ratings.items()))
+    best, rating = next(iter(ratings.items()), ("", None))
+    if len(variants) > 1 and rating and rating.low > 0:
         size = words.interval(rating, Measure.RATING, signed=True)
         lines.append(f"Over all variants, {best} has the highest rating: {size} Elo against the average.")
     unmoved = [

@@ -81,7 +81,7 @@ def plain_rows(head: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
 
 
 def _plain_cell(cell: object) -> str:
-    return "NULL" if cell is None else f"{cell:z.10g}" if isinstance(cell, float) else str(cell)
+    return "NULL" if cell is None else f"{cell:z.12g}" if isinstance(cell, float) else str(cell)
 
 
 def layout(sheet: Sheet) -> list[str]:
