@@ -7,10 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from trionfi.grammar.problems import TrionfiError
 from trionfi.runner.analysis.intervals import Floats, PerDeal, Series
 from trionfi.runner.analysis.stored import Games, StoredPairing, StoredVariant
 
 ROLES = ("taker", "partner", "defender")
+
+_LARGEST_SCORE = 1e100  # sums of squares must stay finite
 
 
 class Measure(StrEnum):
@@ -100,6 +103,11 @@ def _parts(variant: StoredVariant, first: int, end: int) -> _Parts:
             continue
         games = pairing.read(first, end, columns)
         table = _Table(games, variant.sides)
+        if not table.has_ordinary_scores():
+            raise TrionfiError(
+                f"error: {variant.name} has scores beyond ±{_LARGEST_SCORE:g}, too large to take statistics of\n"
+                f"    Its games are stored in {variant.run.location}, and `trionfi query` can read them."
+            )
         yield from table.course()
         yield from table.by_strategy()
         if variant.is_solitaire:
@@ -132,6 +140,9 @@ class _Table:
         if self._void.any():
             self._outcome = np.nan_to_num(self._outcome)
             self._decided = list(1.0 - self._void)
+
+    def has_ordinary_scores(self) -> bool:
+        return bool(self._score.min() >= -_LARGEST_SCORE and self._score.max() <= _LARGEST_SCORE)
 
     def course(self) -> _Parts:
         """How the games went, whoever won."""

@@ -271,6 +271,11 @@ def test_several_runs_stand_side_by_side(tmp_path):
     assert [each.is_paired for each in variants] == [False, True, False]
 
 
+def test_scores_too_large_to_square_are_refused(tmp_path):
+    with pytest.raises(TrionfiError, match="v has scores beyond"):
+        only(tmp_path, Made("v", [alone([1, 0], score=[1e200, 0.0])]))
+
+
 def test_a_missing_file_makes_the_run_partial(tmp_path):
     run = write_run(tmp_path, [Made("v", [alone(first(10, 30))])], file_deals=10)
     sorted((run / "games").iterdir())[1].unlink()
