@@ -9,7 +9,9 @@ from numba import njit, types
 from numba.extending import intrinsic
 
 U = np.uint64
-NTH_IN_BYTE = np.array([([b for b in range(8) if byte >> b & 1] + [0] * 8)[:8] for byte in range(256)], np.uint8)
+NTH_IN_BYTE = np.array(
+    [([b for b in range(8) if byte >> b & 1] + [0] * 8)[:8] for byte in range(256)], np.uint8
+)
 
 
 @intrinsic
@@ -19,7 +21,9 @@ def popcount(_context, _bits):
 
 @intrinsic
 def lowest(_context, _bits):
-    return types.uint64(types.uint64), lambda _c, builder, _s, values: builder.cttz(values[0], ir.IntType(1)(0))
+    return types.uint64(types.uint64), lambda _c, builder, _s, values: builder.cttz(
+        values[0], ir.IntType(1)(0)
+    )
 
 
 @intrinsic

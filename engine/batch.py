@@ -58,8 +58,7 @@ class Table:
         warm()
         self._seating = Seating(rules, players, seed)
         self._batch = batch = Batch()
-        batch.game, batch.seed = self._seating.game, seed
-        batch.seats = [window.viewpoint for window in self._seating.windows]
+        batch.table, batch.game, batch.seed = self._seating.viewpoint, self._seating.game, seed
         is_quick = all(player.spec == "random" for player in players)
         batch.signal_mask = 255 if is_quick else 0
 
@@ -67,7 +66,7 @@ class Table:
     def progress(self) -> tuple[int, Seat | None, int]:
         """The deal, the seat that is choosing, and the moves made in that deal. Any thread may ask."""
         batch, game = self._batch, self._seating.game
-        moves = sum(window.viewpoint.moves for window in self._seating.windows)
+        moves = sum(chair.moves for chair in batch.table.chairs)
         return batch.first_deal + batch.done, None if game.phase == Phase.SCORE else game.turn, moves
 
     def play(self, first_deal: int, count: int, record: bool = False) -> Played:
@@ -81,6 +80,7 @@ class Table:
         for name, array in arrays.items():
             setattr(batch, name, array)
         batch.first_deal, batch.count, batch.done, batch.records_moves = first_deal, count, 0, record
+        batch.table.may_move = not record
         logs = Logs(rules, batch)
         while self._play_on() == Stop.LOG_IS_FULL:
             logs.make_room()
@@ -91,7 +91,7 @@ class Table:
         try:
             stop = play_games(batch)
             if stop == Stop.ILLEGAL_MOVE:
-                raise NotAMove(batch.move)
+                raise NotAMove(batch.table.move)
         except (Exception, SystemExit) as error:
             raise self._seating.strategy_error(batch.first_deal + batch.done, error) from error
         if stop == Stop.FAULT:

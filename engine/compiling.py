@@ -12,14 +12,17 @@ from numba import types
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.extending import intrinsic
 
-from trionfi.engine.native.layout import Scalar, layout_of
-from trionfi.engine.native.routines import Routine
+from trionfi.engine.native.layout import WORD, Scalar
+from trionfi.engine.native.routines import Inline, Routine
 from trionfi.engine.native.structs import load, offset_by
 from trionfi.engine.strategy import Strategy
+from trionfi.engine.turns import policy_of
+from trionfi.engine.view.handles import behind
 from trionfi.engine.view.table import View
-from trionfi.engine.view.viewpoint import MOST_OPTIONS, Viewpoint
+from trionfi.engine.view.viewpoint import MOST_OPTIONS
 from trionfi.grammar.problems import TrionfiError
 
+_SHORT = 400  # bytes of bytecode. A shorter function is worth a copy in each loop that calls it.
 _SAFE = {"boundscheck": True, "error_model": "python", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
@@ -31,9 +34,11 @@ def compile_strategy(strategy: Strategy, kinds: tuple[type, ...]) -> Routine:
     body, options = _jitted(strategy.body, {}), _options_reader(kinds)
 
     def choose(view: View) -> int:
-        return _whole(body(view, *options(view)))  # type: ignore[no-any-return]
+        table = behind(view)
+        return _whole(body(view, *options(table.chairs[table.game.turn].options)))  # type: ignore[no-any-return]
 
-    routine = Routine(choose, f"strategy.{strategy.name}", is_cached=strategy.is_built_in, nrt=True)
+    policy = policy_of(Inline(choose, nrt=True))  # type: ignore[arg-type]
+    routine = Routine(policy, f"strategy.{strategy.name}", is_cached=strategy.is_built_in, nrt=True)
     try:
         routine.link()
     except (NumbaError, UnsupportedBytecodeError) as error:
@@ -51,7 +56,7 @@ def _jitted(function: Any, done: dict[object, Any]) -> Any:
         copy = FunctionType(
             function.__code__, known, function.__name__, function.__defaults__, function.__closure__
         )
-        done[function] = numba.jit(**_SAFE)(copy)
+        done[function] = numba.jit(forceinline=len(function.__code__.co_code) < _SHORT, **_SAFE)(copy)
         for name in function.__code__.co_names:
             callee = known[name].body if isinstance(known.get(name), Strategy) else known.get(name)
             if inspect.isfunction(callee) and callee.__module__.partition(".")[0] not in ("numpy", "numba"):
@@ -59,22 +64,23 @@ def _jitted(function: Any, done: dict[object, Any]) -> Any:
     return done[function]
 
 
-def _options_reader(kinds: tuple[type, ...]) -> Callable[[View], tuple[Any, ...]]:
+def _options_reader(kinds: tuple[type, ...]) -> Callable[[list[float]], tuple[Any, ...]]:
     numba_kinds = [
         types.IntEnumMember(kind, types.int64) if issubclass(kind, IntEnum) else numba.typeof(kind())
         for kind in kinds
     ]
     gives = types.Tuple(numba_kinds)
-    start, _ = layout_of(Viewpoint).fields["options"]
 
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         options = []
         for index, kind in enumerate(numba_kinds):
-            stored = load(builder, Scalar.FRACTION, offset_by(builder, values[0], start + 8 * index))
+            stored = load(builder, Scalar.FRACTION, offset_by(builder, values[0], WORD * index))
             options.append(context.cast(builder, stored, types.float64, getattr(kind, "dtype", kind)))
         return context.make_tuple(builder, gives, options)
 
-    reader: Callable[[View], tuple[Any, ...]] = intrinsic(lambda _context, view: (gives(view), emit))
+    reader: Callable[[list[float]], tuple[Any, ...]] = intrinsic(
+        lambda _context, stored: (gives(stored), emit)
+    )
     return reader
 
 

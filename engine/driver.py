@@ -3,15 +3,16 @@
 from enum import IntEnum
 
 from trionfi.engine.machine.chance import SEAT_STREAMS, derive
-from trionfi.engine.machine.flow import apply_move, cards_moved, is_legal, open_sheet, play_stock, turn_sheet
+from trionfi.engine.machine.flow import cards_moved, is_legal, open_sheet, play_stock, step, turn_sheet
 from trionfi.engine.machine.phases.score import is_redealt, outcome_of, side_of
-from trionfi.engine.machine.state import BySeat, Fault, Game
+from trionfi.engine.machine.state import Fault, Game
 from trionfi.engine.native.layout import Buffer, Byte, Long, Pointer, Short
 from trionfi.engine.native.memory import Struct
 from trionfi.engine.native.primitives import call_at, fraction_at, has, heed_signals, high_half, low_half
 from trionfi.engine.native.routines import inline, long_routine, routine
 from trionfi.engine.rules.basics import NOBODY, Move, Phase, Seat
 from trionfi.engine.rules.program import ENDINGS, ROLES
+from trionfi.engine.turns import count_move
 from trionfi.engine.view.viewpoint import Viewpoint
 
 _FINISHED, _VOID, _CAPPED = map(ENDINGS.index, ("finished", "void", "capped"))
@@ -46,13 +47,12 @@ class Log(Struct):
 
 class Batch(Struct):
     game: Pointer[Game]
-    seats: BySeat[Pointer[Viewpoint]]
+    table: Pointer[Viewpoint]
     seed: int
     first_deal: int
     count: int
     done: int
     signal_mask: int  # Ctrl-C is looked for after each game whose number has none of these bits
-    move: Move  # the illegal one
     records_moves: bool
     hand_log: Log
     dealt_log: Log
@@ -74,17 +74,18 @@ class Batch(Struct):
 
 
 @inline
-def seat_for_game(view: Viewpoint, seat: Seat) -> None:
-    view.stream.state = derive(view.game.deal_key, SEAT_STREAMS + seat)
-    view.moves = view.choices = 0
+def open_game(table: Viewpoint, seed: int, deal: int) -> None:
+    open_sheet(table.game, seed, deal)
+    for seat in range(table.game.rules.players):
+        chair = table.chairs[seat]
+        chair.stream.state = derive(table.game.deal_key, SEAT_STREAMS + seat)
+        chair.moves = chair.choices = 0
 
 
 @inline
-def ask(view: Viewpoint) -> Move:
-    move = call_at(view.policy, view)
-    view.moves += 1
-    view.choices += view.game.move_count > 1
-    return move
+def ask(table: Viewpoint) -> bool:
+    """Let the policy on turn play. False if it has only chosen, and left its move in `table.move`."""
+    return call_at(table.chairs[table.game.turn].policy, table) != 0
 
 
 @inline
@@ -175,8 +176,8 @@ def _add_game(batch: Batch, length: int) -> None:
         batch.outcome[at] = outcome_of(game, seat) if game.hands_scored else _NAN
         batch.team[at] = NOBODY if game.sides_changed else side_of(game, seat)
         batch.role[at] = _role(game, seat) if is_single else _NO_ROLE
-        batch.moves[at] = batch.seats[seat].moves
-        batch.choices[at] = batch.seats[seat].choices
+        batch.moves[at] = batch.table.chairs[seat].moves
+        batch.choices[at] = batch.table.chairs[seat].choices
     batch.ended[row] = _CAPPED if game.is_capped else _FINISHED if game.hands_scored else _VOID
     batch.hands[row] = game.hand_number
     batch.length[row] = length
@@ -186,16 +187,17 @@ def _add_game(batch: Batch, length: int) -> None:
 
 @inline
 def _play_hand(batch: Batch) -> bool:
-    game = batch.game
+    game, table = batch.game, batch.table
     play_stock(game)
     while game.phase != Phase.SCORE:
-        move = ask(batch.seats[game.turn])
-        if not is_legal(game, move):
-            batch.move = move
+        if ask(table):
+            continue
+        if not is_legal(game, table.move):
             return False
         if batch.records_moves:
-            _log_move(batch, move)
-        apply_move(game, move)
+            _log_move(batch, table.move)
+        count_move(table)
+        step(game, table.move)
     return True
 
 
@@ -215,9 +217,7 @@ def play_games(batch: Batch) -> Stop:
     """Play from game `done` on."""
     game = batch.game
     while batch.done < batch.count:
-        open_sheet(game, batch.seed, batch.first_deal + batch.done)
-        for seat in range(game.rules.players):
-            seat_for_game(batch.seats[seat], seat)
+        open_game(batch.table, batch.seed, batch.first_deal + batch.done)
         length = 0
         while True:
             if not _play_hand(batch):

@@ -52,9 +52,7 @@ class Game:
         self._seating = Seating(rules, [None] * rules.players, seed)
         self._view: View | None = None
         self.state: State = self._seating.game  # everything, the hidden cards too; not public
-        stepping.open_game(self.state, seed, deal)
-        for seat, window in enumerate(self._seating.windows):
-            stepping.take_seat(window.viewpoint, seat)
+        stepping.open_game(self._seating.viewpoint, seed, deal)
         if stock is not None:
             self._stack(stock)
         stepping.deal_hand(self.state)
@@ -83,7 +81,7 @@ class Game:
         """What the seat on turn knows, until the next move."""
         if self.turn is None:
             raise IllegalMoveError("nobody is on turn")
-        self._view = self._view or View(self._seating.windows[self.turn])
+        self._view = self._view or View(self._seating.window)
         return self._view
 
     @property
@@ -111,7 +109,7 @@ class Game:
             raise IllegalMoveError(
                 f"{move} is not one of the legal moves: {'; '.join(map(view.name, view.moves))}"
             )
-        self._seating.windows[self.state.turn].viewpoint.moves += 1
+        self._seating.viewpoint.chairs[self.state.turn].moves += 1
         view._close()
         self._view = None
         flow.step(self.state, move)
@@ -141,7 +139,7 @@ class Game:
         seat, legal = self.view.seat, self.moves
         self._seating.sit(seat, player)
         try:
-            move = stepping.choose(self._seating.windows[seat].viewpoint)
+            move = stepping.choose(self._seating.viewpoint)
             if move not in legal:
                 raise NotAMove(move)
         except (Exception, SystemExit) as error:

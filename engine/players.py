@@ -10,13 +10,15 @@ from typing import Any
 
 from trionfi.engine.compiling import compile_strategy
 from trionfi.engine.native.primitives import call_python
-from trionfi.engine.native.routines import load, routine
-from trionfi.engine.rules.basics import Move
+from trionfi.engine.native.routines import Routine, inline
+from trionfi.engine.rules.basics import Move, Seat
 from trionfi.engine.rules.load import Rules
 from trionfi.engine.solver.model import UnsolvableError
 from trionfi.engine.solver.solve import solve
 from trionfi.engine.strategy import Strategy
+from trionfi.engine.turns import policy_of
 from trionfi.engine.view import readers
+from trionfi.engine.view.handles import behind
 from trionfi.engine.view.table import View, Window
 from trionfi.engine.view.viewpoint import Viewpoint
 from trionfi.engine.view.words import hand_over
@@ -29,9 +31,18 @@ class NotAMove(Exception):
     """Carries what a strategy gave in place of a legal move."""
 
 
-@routine
-def _ask_python(view: Viewpoint) -> Move:
-    return call_python(view.function, hand_over(view, readers.moves(view)), view.moves)
+@inline
+def _call_python(table: Viewpoint) -> Move:
+    chair = table.chairs[table.game.turn]
+    return call_python(chair.function, hand_over(table, readers.moves(table)), chair.moves)
+
+
+@inline
+def _choose_in_python(view: View) -> Move:
+    return _call_python(behind(view))
+
+
+_ASK_PYTHON = Routine(policy_of(_choose_in_python), "strategy.in_python")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,21 +66,21 @@ class Player:
 
     def _policy(self) -> int:
         if not self.strategy.compiled:
-            return load(_ask_python).link()
+            return _ASK_PYTHON.link()
         return _compiled(self.strategy, tuple(map(type, self.options.values()))).link()
 
-    def sit(self, window: Window) -> object:
-        """Take the seat of that viewpoint. Returns what has to be kept alive meanwhile."""
+    def sit(self, window: Window, seat: Seat) -> object:
+        """Take a chair. Returns what has to be kept alive meanwhile."""
         self.prepare(window.rules)
-        viewpoint = window.viewpoint
-        viewpoint.policy, viewpoint.is_solved = self._policy(), self.strategy.exact
+        chair = window.viewpoint.chairs[seat]
+        chair.policy, chair.is_solved = self._policy(), self.strategy.exact
         if self.strategy.exact:
-            viewpoint.solution = solve(window.rules).solution
+            window.viewpoint.solution = solve(window.rules).solution
         if self.strategy.compiled:
-            viewpoint.options = [float(value) for value in self.options.values()]
+            chair.options = [float(value) for value in self.options.values()]
             return None
         decide = self._decider(window)
-        viewpoint.function = id(decide)
+        chair.function = id(decide)
         return decide
 
     def _decider(self, window: Window) -> Callable[[int, int], Move]:

@@ -12,7 +12,7 @@ from trionfi.engine.players import NotAMove, Player
 from trionfi.engine.rules.basics import MOST_MATCHES, Seat
 from trionfi.engine.rules.load import Rules
 from trionfi.engine.view.table import View, Window
-from trionfi.engine.view.viewpoint import Viewpoints
+from trionfi.engine.view.viewpoint import new_viewpoint
 from trionfi.grammar.problems import TrionfiError
 
 LARGEST_SEED = 2**63 - 1
@@ -26,9 +26,9 @@ class Seating:
             raise TrionfiError(f"a seed is a whole number from 0 to {LARGEST_SEED}")
         self.rules, self.seed = rules, seed
         self.loaded = load_program(rules)
-        self.game = self.loaded.new_game()
-        viewpoints = Viewpoints(self.loaded, self.game)
-        self.windows = [Window(rules, viewpoints, viewpoints.seat()) for _ in players]
+        self.viewpoint = new_viewpoint(self.loaded)
+        self.game = self.viewpoint.game
+        self.window = Window(rules, self.viewpoint)
         self.players: list[Player | None] = [None] * len(players)
         self._kept: dict[Seat, object] = {}
         for seat, player in enumerate(players):
@@ -37,14 +37,14 @@ class Seating:
 
     def sit(self, seat: Seat, player: Player) -> None:
         if self.players[seat] is not player:
-            self._kept[seat] = player.sit(self.windows[seat])
+            self._kept[seat] = player.sit(self.window, seat)
             self.players[seat] = player
 
     def strategy_error(self, deal: int, error: BaseException) -> StrategyError:
         """For the player on turn, who raised that, or gave what a `NotAMove` carries."""
         seat, player = self.game.turn, self.players[self.game.turn]
         assert player
-        view = View(self.windows[seat])
+        view = View(self.window)
         if isinstance(error, NotAMove):
             what, details = f"returned {self._described(view, error.args[0])}, which is not a legal move", []
         else:

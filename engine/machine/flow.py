@@ -72,10 +72,15 @@ def _apply_before_play(game: Game, choice: int) -> bool:
 
 
 @inline
-def apply_move(game: Game, move: Move) -> None:
-    """Make a legal move."""
+def note_move(game: Game, move: Move) -> None:
     game.history[game.history_length] = game.turn << SEAT_SHIFT | move
     game.history_length += 1
+
+
+@inline
+def apply_move(game: Game, move: Move) -> None:
+    """Make a legal move."""
+    note_move(game, move)
     if game.phase == Phase.TRICKS:
         goes_on = tricks.apply(game, choice_of(move))
     elif game.phase == Phase.COVER:

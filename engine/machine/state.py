@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated, TypeAlias, TypeVar
 
-from trionfi.engine.native.layout import Byte, Pointer
+from trionfi.engine.native.layout import Byte, MovingPointer, Pointer
 from trionfi.engine.native.memory import Struct
 from trionfi.engine.rules.basics import (
     MOST_CARDS,
@@ -67,7 +67,7 @@ class Turn(Struct):
     kind: int
     legal: Cards  # the choices, where they are cards, bids or the like; piles are in `options`
     move_count: int
-    duties: Pointer[Duties]  # those that narrowed `legal`
+    duties: MovingPointer[Duties]  # those that narrowed `legal`
     history_length: int
     is_void: bool
     studied_at: int  # the history's length, plus 1, when a seat's knowledge was last worked out

@@ -18,7 +18,8 @@ T = TypeVar("T")
 Byte: TypeAlias = Annotated[int, "8 bits"]
 Short: TypeAlias = Annotated[int, "16 bits"]
 Long: TypeAlias = Annotated[int, "32 bits"]
-Pointer: TypeAlias = Annotated[T, "pointer"]
+Pointer: TypeAlias = Annotated[T, "pointer"]  # set from Python, and fixed while compiled code runs
+MovingPointer: TypeAlias = Annotated[T, "moving pointer"]
 Buffer: TypeAlias = Annotated[list[T], "pointer"]  # to items that lie elsewhere, such as in a NumPy array
 # `Annotated[list[T], length]` is an array within the struct. A `tuple[T, ...]` lies elsewhere.
 
@@ -70,6 +71,7 @@ class Vector:
 @dataclass(frozen=True)
 class Reference:
     target: Record | Array
+    is_fixed: bool = True
     size = WORD
 
 
@@ -101,7 +103,7 @@ def shape_of(annotation: Any) -> Shape:
         return Record(annotation)
     inner, mark = arguments
     if typing.get_origin(inner) is not list:
-        return Reference(Record(inner))
+        return Reference(Record(inner), is_fixed=mark == "pointer")
     item = shape_of(typing.get_args(inner)[0])
     return Reference(Array(item, 0)) if mark == "pointer" else Array(item, mark)
 

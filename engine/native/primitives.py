@@ -167,7 +167,7 @@ def _reading(shape: Scalar, kind: Any) -> Any:
 
 def _put(_context: Any, record: Any, _offset: Any, value: Any) -> Any:
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> None:
-        store(builder, shape, offset_by(builder, *values[:2]), values[2])
+        store(builder, shape, offset_by(builder, *values[:2]), values[2], "registers")
 
     shape, kind = (Scalar.CARDS, SET) if value == SET else (Scalar.FRACTION, types.float64)
     return types.none(record, _WHOLE, kind), emit

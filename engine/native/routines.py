@@ -80,15 +80,21 @@ class _Translated(JITCodeLibrary):  # type: ignore[misc]
 
 
 class _Function(Native):
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], **options: object) -> None:
         hints = typing.get_type_hints(function, include_extras=True)
         super().__init__(function.__name__, hints.pop("return"), list(hints.values()))
         self.function = function
+        self._options = options
         self.__doc__ = function.__doc__
 
     def _compile(self, library: Any, **options: object) -> Any:
         flags = compiler.Flags()
-        for name, value in {"no_cfunc_wrapper": True, "error_model": "numpy", **options}.items():
+        for name, value in {
+            "no_cfunc_wrapper": True,
+            "error_model": "numpy",
+            **options,
+            **self._options,
+        }.items():
             setattr(flags, name, value)
         contexts = cpu_target.typing_context, cpu_target.target_context
         takes, gives = self.signature.args, self.signature.return_type
@@ -112,12 +118,9 @@ class Routine(_Function):
     def __init__(
         self, function: Callable[..., Any], symbol: str = "", is_cached: bool = True, **options: object
     ) -> None:
-        super().__init__(function)
+        super().__init__(function, **options)
         self.symbol = symbol or f"{function.__module__}.{function.__name__}"
-        self._options = {
-            "no_cpython_wrapper": SET in (self.signature.return_type, *self.signature.args),
-            **options,
-        }
+        self._options["no_cpython_wrapper"] = SET in (self.signature.return_type, *self.signature.args)
         self._is_cached = is_cached
         # Numba names machine code after the function and a counter, which two processes can share.
         function.__qualname__ = self.symbol if is_cached else f"{self.symbol}.uncached"
@@ -144,13 +147,13 @@ class Routine(_Function):
             if self._options.get("nrt"):
                 rtsys.initialize(cpu_target.target_context)
             if not self._is_cached:
-                return self._compile(None, **self._options)
+                return self._compile(None)
             if kept := cache.fetch(self.symbol):
                 return _rebuild(*kept)
             with _announced(), cache.compiling():
                 if kept := cache.fetch(self.symbol):  # another process got there first
                     return _rebuild(*kept)
-                result = self._compile(None, **self._options)
+                result = self._compile(None)
                 called = [
                     each.name for each in result.library._final_module.functions if each.name in _ROUTINES
                 ]

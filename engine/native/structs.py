@@ -4,6 +4,7 @@ NumPy's records would read the same, but carry a descriptor for each array and a
 index, which LLVM then takes long to remove. Nothing here checks an index.
 """
 
+import dataclasses
 import operator
 from typing import Any
 
@@ -25,6 +26,10 @@ from trionfi.engine.native.sets import I64, SET, typed
 
 ADDRESS = ir.IntType(8).as_pointer()
 
+# Each access names its home, so that LLVM knows that a store to one field leaves the others alone.
+ANYWHERE = ""
+_UNCHANGING = "a frozen dataclass"
+
 
 class RecordType(types.Type):  # type: ignore[misc]
     def __init__(self, of: type) -> None:
@@ -39,23 +44,23 @@ class RecordType(types.Type):  # type: ignore[misc]
 class ItemsType(types.IterableType):  # type: ignore[misc]
     """An array's value is the address of its items; a vector's, that of its address and length."""
 
-    def __init__(self, shape: Array | Vector) -> None:
-        self.shape = shape
-        super().__init__(f"{type(shape).__name__}[{type_of(shape.item)}]")
+    def __init__(self, shape: Array | Vector, home: str) -> None:
+        self.shape, self.home = shape, home
+        super().__init__(f"{type(shape).__name__}[{type_of(shape.item, home)}] in {home}")
 
     @property
-    def key(self) -> Shape:
-        return self.shape
+    def key(self) -> tuple[Shape, str]:
+        return self.shape, self.home
 
     @property
     def iterator_type(self) -> Any:
-        return _CursorType(self.shape.item)
+        return _CursorType(self.shape.item, self.home)
 
 
 class _CursorType(types.SimpleIteratorType):  # type: ignore[misc]
-    def __init__(self, item: Shape) -> None:
-        self.item = item
-        super().__init__(f"cursor[{item}]", type_of(item))
+    def __init__(self, item: Shape, home: str) -> None:
+        self.item, self.home = item, home
+        super().__init__(f"cursor[{item}] in {home}", type_of(item, home))
 
 
 _CURSOR = ir.LiteralStructType([ADDRESS.as_pointer(), ADDRESS])  # where it stands, and the end
@@ -63,14 +68,14 @@ for _kind, _value in ((RecordType, ADDRESS), (ItemsType, ADDRESS), (_CursorType,
     register_model(_kind)(lambda manager, kind, value=_value: models.PrimitiveModel(manager, kind, value))
 
 
-def type_of(shape: Shape) -> Any:
+def type_of(shape: Shape, home: str = ANYWHERE) -> Any:
     match shape:
         case Record():
             return RecordType(shape.of)
         case Array() | Vector():
-            return ItemsType(shape)
+            return ItemsType(shape, home)
         case Reference():
-            return type_of(shape.target)
+            return type_of(shape.target, f"behind {home}")
     return {Scalar.CARDS: SET, Scalar.FRACTION: types.float64, Scalar.FLAG: types.boolean}.get(
         shape, types.int64
     )
@@ -82,23 +87,39 @@ def _stored_as(shape: Scalar | Reference) -> Any:
     return ir.DoubleType() if shape is Scalar.FRACTION else ir.IntType(8 * shape.size)
 
 
-def load(builder: Any, shape: Shape, address: Any) -> Any:
+def _home(record: RecordType, name: str) -> str:
+    return _UNCHANGING if dataclasses.is_dataclass(record.of) else f"{record.of.__name__}.{name}"
+
+
+def _mark(access: Any, home: str) -> None:
+    node = access.module.add_metadata
+    if home == _UNCHANGING:
+        access.set_metadata("invariant.load", node([]))
+    elif home != ANYWHERE:
+        kind = node([home, node(["trionfi"]), I64(0)])
+        access.set_metadata("tbaa", node([kind, kind, I64(0)]))
+
+
+def load(builder: Any, shape: Shape, address: Any, home: str = ANYWHERE) -> Any:
     if not isinstance(shape, Scalar | Reference):
         return address
     pointer = builder.bitcast(address, _stored_as(shape).as_pointer())
     value = builder.load(pointer, align=min(shape.size, WORD))
+    _mark(value, _UNCHANGING if isinstance(shape, Reference) and shape.is_fixed else home)
     if shape is Scalar.FLAG:
         return builder.icmp_unsigned("!=", value, I64(0))
     return builder.sext(value, I64) if shape.size < WORD else value
 
 
-def store(builder: Any, shape: Shape, address: Any, value: Any) -> None:
-    assert isinstance(shape, Scalar | Reference), "copy arrays and records with `copy`"
+def store(builder: Any, shape: Shape, address: Any, value: Any, home: str) -> None:
+    if not (isinstance(shape, Scalar) or (isinstance(shape, Reference) and not shape.is_fixed)):
+        raise TypeError(f"compiled code cannot assign to {home}")
     if shape is Scalar.FLAG:
         value = builder.zext(value, I64)
     elif shape.size < WORD:
         value = builder.trunc(value, _stored_as(shape))
-    builder.store(value, builder.bitcast(address, value.type.as_pointer()), align=min(shape.size, WORD))
+    pointer = builder.bitcast(address, value.type.as_pointer())
+    _mark(builder.store(value, pointer, align=min(shape.size, WORD)), home)
 
 
 def offset_by(builder: Any, address: Any, offset: Any) -> Any:
@@ -110,18 +131,18 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
 
     def generic_resolve(self, record: RecordType, name: str) -> Any:
         fields = layout_of(record.of).fields
-        return type_of(fields[name][1]) if name in fields else None
+        return type_of(fields[name][1], _home(record, name)) if name in fields else None
 
 
 def _get_field(_context: Any, builder: Any, record: RecordType, address: Any, name: str) -> Any:
     offset, shape = layout_of(record.of).fields[name]
-    return load(builder, shape, offset_by(builder, address, offset))
+    return load(builder, shape, offset_by(builder, address, offset), _home(record, name))
 
 
 def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
     offset, shape = layout_of(signature.args[0].of).fields[name]
     value = context.cast(builder, arguments[1], signature.args[1], type_of(shape))
-    store(builder, shape, offset_by(builder, arguments[0], offset), value)
+    store(builder, shape, offset_by(builder, arguments[0], offset), value, _home(signature.args[0], name))
 
 
 def _first(builder: Any, items: ItemsType, address: Any) -> Any:
@@ -134,7 +155,7 @@ def _length(_context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     shape = signature.args[0].shape
     if isinstance(shape, Array):
         return I64(shape.length)
-    return load(builder, Scalar.WHOLE, offset_by(builder, arguments[0], WORD))
+    return load(builder, Scalar.WHOLE, offset_by(builder, arguments[0], WORD), _UNCHANGING)
 
 
 def _item(builder: Any, items: ItemsType, address: Any, index: Any) -> Any:
@@ -142,12 +163,13 @@ def _item(builder: Any, items: ItemsType, address: Any, index: Any) -> Any:
 
 
 def _get_item(_context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return load(builder, signature.args[0].shape.item, _item(builder, signature.args[0], *arguments))
+    items = signature.args[0]
+    return load(builder, items.shape.item, _item(builder, items, *arguments), items.home)
 
 
 def _set_item(_context: Any, builder: Any, signature: Any, arguments: Any) -> None:
     items = signature.args[0]
-    store(builder, items.shape.item, _item(builder, items, *arguments[:2]), arguments[2])
+    store(builder, items.shape.item, _item(builder, items, *arguments[:2]), arguments[2], items.home)
 
 
 def _start(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -165,7 +187,7 @@ def _next(_context: Any, builder: Any, signature: Any, arguments: Any, result: A
     goes_on = builder.icmp_unsigned("!=", address, end)
     result.set_valid(goes_on)
     with builder.if_then(goes_on):
-        result.yield_(load(builder, item, address))
+        result.yield_(load(builder, item, address, signature.args[0].home))
         builder.store(offset_by(builder, address, item.size), place)
 
 
@@ -184,7 +206,7 @@ lower_getattr_generic(RecordType)(_get_field)
 lower_setattr_generic(RecordType)(_set_field)
 unbox(RecordType)(from_python)
 typed(len, _for_items(types.int64))
-typed(operator.getitem, _for_items(lambda items: type_of(items.shape.item)(items, types.int64)))
+typed(operator.getitem, _for_items(lambda items: type_of(items.shape.item, items.home)(items, types.int64)))
 typed(operator.setitem, _for_items(lambda items: types.none(items, types.int64, type_of(items.shape.item))))
 lower_builtin(len, ItemsType)(_length)
 lower_builtin(operator.getitem, ItemsType, types.int64)(_get_item)

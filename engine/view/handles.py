@@ -31,6 +31,10 @@ class WorldType(types.Type):  # type: ignore[misc]
 VIEW, WORLD = ViewType("View"), WorldType("World")
 
 
+class ViewHandle:
+    numba_type = VIEW
+
+
 class WorldHandle:
     numba_type = WORLD
 
@@ -39,6 +43,10 @@ _as_world: Callable[[int], WorldHandle] = primitive(int, gives=WorldHandle)(lamb
 _at: Callable[[int], Viewpoint] = primitive(int, gives=Viewpoint)(
     lambda builder, bits: builder.inttoptr(bits, ADDRESS)
 )
+
+
+# For the engine's own code, which may look behind a view.
+behind: Callable[[object], Viewpoint] = primitive(ViewHandle, gives=Viewpoint)(lambda _builder, view: view)
 
 
 @inline

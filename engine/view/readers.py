@@ -97,7 +97,7 @@ def random(view: Viewpoint, limit: int) -> int:
     """A number from 0 to `limit` - 1, from this seat's own stream. With it, runs repeat exactly."""
     if limit <= 0:
         raise ValueError("`random` needs a limit of 1 or more")
-    return random_below(view.stream, limit)
+    return random_below(view.chairs[view.game.turn].stream, limit)
 
 
 # The table.
@@ -389,7 +389,7 @@ def usual_worth(view: Viewpoint) -> float:
 @inline
 def exact_chance(view: Viewpoint, move: Move) -> float:
     """The chance of winning a patience after that move, with best play. Needs `@strategy(exact=True)`."""
-    if not view.is_solved:
+    if not view.chairs[view.game.turn].is_solved:
         raise RuntimeError(
             "`exact_chance` needs `@strategy(exact=True)`, and does not work in a sampled world"
         )

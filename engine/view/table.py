@@ -3,13 +3,14 @@
 import ctypes
 from collections.abc import Sequence
 
+from trionfi.engine.machine.loader import load_program
 from trionfi.engine.machine.moves import Kind, split
 from trionfi.engine.naming import move_name
 from trionfi.engine.rules.basics import MOST_MATCHES, Card, Move, Phase, Seat, members
 from trionfi.engine.rules.load import Rules
 from trionfi.engine.view import readers, worlds
 from trionfi.engine.view.handles import VIEW, WORLD
-from trionfi.engine.view.viewpoint import Viewpoint, Viewpoints
+from trionfi.engine.view.viewpoint import Viewpoint, new_world
 from trionfi.engine.view.words import Method, Property
 from trionfi.grammar.problems import did_you_mean
 from trionfi.grammar.text import fold
@@ -18,8 +19,8 @@ from trionfi.grammar.text import fold
 class Window:
     """What the views of one viewpoint share."""
 
-    def __init__(self, rules: Rules, viewpoints: Viewpoints, viewpoint: Viewpoint) -> None:
-        self.rules, self.viewpoints, self.viewpoint = rules, viewpoints, viewpoint
+    def __init__(self, rules: Rules, viewpoint: Viewpoint) -> None:
+        self.rules, self.viewpoint = rules, viewpoint
         self.address = int(viewpoint)
         listed = (ctypes.c_int64 * MOST_MATCHES).from_address(int(viewpoint.listed))  # type: ignore[call-overload]
         self.listed = memoryview(listed).cast("B").cast("q")
@@ -32,9 +33,9 @@ class _Sample(Method[[], "World"]):
         if isinstance(view, World):
             raise RuntimeError("a world cannot be sampled from another world")
         window = view._open()
-        world = window.viewpoints.world()
+        world = new_world(load_program(window.rules), window.viewpoint)
         worlds.sample_into(window.viewpoint, world)
-        return World(Window(window.rules, window.viewpoints, world))
+        return World(Window(window.rules, world))
 
 
 class _Moves(Property[Sequence[Move]]):

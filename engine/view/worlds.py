@@ -15,9 +15,11 @@ from trionfi.engine.view.viewpoint import Viewpoint
 
 @routine
 def sample_into(view: Viewpoint, world: Viewpoint) -> None:
-    sampling.sample(view.knowledge, view.game, world.game, view.stream)
+    stream = view.chairs[view.game.turn].stream
+    sampling.sample(view.knowledge, view.game, world.game, stream)
     sampling.copy_position(world.start, world.game)
-    world.stream.state = random_bits(view.stream)
+    for seat in range(view.game.rules.players):
+        world.chairs[seat].stream.state = random_bits(stream)
     world.serial = (world.serial + 1) % SERIALS
 
 
@@ -45,7 +47,7 @@ def play(world: Viewpoint, move: Move) -> None:
 @inline
 def play_out(world: Viewpoint) -> None:
     """Finish the hand with random moves."""
-    appraisal.play_out(world.game, world.stream)
+    appraisal.play_out(world.game, world.chairs[0].stream)
 
 
 @inline
