@@ -1,4 +1,4 @@
-"""Random numbers (SplitMix64), and drawing from the stock."""
+"""Random numbers, and drawing from the stock. Streams are keyed by SplitMix64, and run as wyrand."""
 
 import numpy as np
 
@@ -27,6 +27,8 @@ def _signed(bits: int) -> int:
 _STEP = _signed(0x9E3779B97F4A7C15)
 _FIRST_MIXER = _signed(0xBF58476D1CE4E5B9)
 _SECOND_MIXER = _signed(0x94D049BB133111EB)
+_STREAM_STEP = _signed(0xA0761D6478BD642F)
+_STREAM_MIXER = _signed(0xE7037ED1A0B428DB)
 
 # A deal's streams are numbered. Each hand and attempt has one for its shuffle, and one for its battle.
 SEAT_STREAMS = 0
@@ -60,8 +62,8 @@ def hand_stream(game: Game, purpose: int) -> int:
 
 @inline
 def random_bits(stream: Stream) -> int:
-    stream.state = wrapping_add(stream.state, _STEP)
-    return _mix(stream.state)
+    state = stream.state = wrapping_add(stream.state, _STREAM_STEP)
+    return multiply_high(state, state ^ _STREAM_MIXER) ^ wrapping_multiply(state, state ^ _STREAM_MIXER)
 
 
 @inline
@@ -103,12 +105,17 @@ def gather_stock(game: Game) -> None:
 
 
 @inline
-def draw(game: Game) -> Card:
-    """One step of a Fisher-Yates shuffle."""
+def settle_top(game: Game) -> None:
+    """One step of a Fisher-Yates shuffle: decide which card is drawn next."""
     top = game.drawn
-    chosen = top + random_below(game.shuffle, 1 if game.is_stacked else game.rules.deck.size - top)
-    card = game.stock[chosen]
-    game.stock[chosen] = game.stock[top]
-    game.stock[top] = card
-    game.drawn = top + 1
+    chosen = top + random_below(game.shuffle, (game.rules.deck.size - top) * (not game.is_stacked))
+    game.stock[top], game.stock[chosen] = game.stock[chosen], game.stock[top]
+
+
+@inline
+def draw(game: Game) -> Card:
+    """The shuffle keeps one card ahead, so that nothing waits for a random number."""
+    card = game.stock[game.drawn]
+    game.drawn += 1
+    settle_top(game)
     return card

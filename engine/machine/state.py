@@ -11,6 +11,7 @@ from trionfi.engine.rules.basics import (
     MOST_PILES,
     MOST_PLAYERS,
     MOST_REMEMBERED,
+    Card,
     Cards,
     Move,
     Seat,
@@ -19,6 +20,7 @@ from trionfi.engine.rules.bytecode import Duties
 from trionfi.engine.rules.program import Program
 from trionfi.engine.rules.sections.cover import GROUPS
 
+NO_CARD = -1
 MOST_TRICKS = MOST_CARDS // 2
 LONGEST_HISTORY = 1024  # above every bid and declaration, and each card passed, discarded, shown and played
 
@@ -77,7 +79,7 @@ class Turn(Struct):
 class Stock(Struct):
     """The deck, shuffled only as far as it has been drawn."""
 
-    stock: ByCard[Byte]
+    stock: Annotated[list[Byte], MOST_CARDS + 1]  # the shuffle looks one card ahead
     drawn: int
     shuffle: Stream
     is_stacked: bool  # drawn in the order in which it lies
@@ -124,7 +126,8 @@ class Hands(Struct):
     trick: Cards
     trick_size: int
     led_suit: Cards
-    winning_card: Cards
+    winning: Card
+    winning_card: Cards  # the same, as the VM reads it
     winning_power: int
     winner: Seat
 
@@ -138,6 +141,7 @@ class Piles(Struct):
     piles: int
     stock_left: int
     tops: Annotated[list[Byte], MOST_PILES]
+    only_groups: bool  # every move opens a pile or covers a whole group
     ready_groups: int  # those with enough cards showing to match
     match_points: float
     uncovered: int  # while the last cards are placed: the piles that can still take one

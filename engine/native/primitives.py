@@ -12,7 +12,7 @@ from trionfi.engine.native.layout import Scalar, layout_of
 from trionfi.engine.native.routines import Native, call
 from trionfi.engine.native.sets import I64, I128, SET
 from trionfi.engine.native.structs import RecordType, load, offset_by, store
-from trionfi.engine.rules.basics import Card, Cards
+from trionfi.engine.rules.basics import MOST_CARDS, Card, Cards
 
 _Emit = Callable[..., Any]
 _WHOLE = types.int64
@@ -60,8 +60,18 @@ each = cast("Callable[[Cards], Iterable[Card]]", _itself)
 
 @primitive(int, gives=Cards)
 def only(builder: Any, card: Any) -> Any:
-    """The set of one card."""
-    return builder.shl(I128(1), builder.zext(builder.and_(card, I64(127)), I128))
+    """The set of one card; for -1, the empty set.
+
+    It is looked up: given a shift, LLVM would update just 32 bits of a set in memory, and the next load
+    of the whole set would stall.
+    """
+    singles = ir.ArrayType(I128, 1 + MOST_CARDS)
+    if "singles" not in builder.module.globals:
+        cgutils.global_constant(
+            builder, "singles", singles([I128(1 << each >> 1) for each in range(singles.count)])
+        )
+    table = builder.module.globals["singles"]
+    return builder.load(builder.gep(table, [I64(0), builder.add(card, I64(1))]))
 
 
 @primitive(int, gives=Cards)

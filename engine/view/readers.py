@@ -8,7 +8,7 @@ from trionfi.engine.machine.flow import cards_moved, is_legal
 from trionfi.engine.machine.moves import KIND_SHIFT, UNSEEN, Kind, choice_of, kind_of, mover_of
 from trionfi.engine.machine.phases.passing import receiver
 from trionfi.engine.machine.phases.tricks import beats_table, following_suit, power_of, suit_set_by
-from trionfi.engine.machine.state import Game
+from trionfi.engine.machine.state import NO_CARD, Game
 from trionfi.engine.native.primitives import address_of, bit_count, count, first, has, no_cards, pick
 from trionfi.engine.native.routines import inline
 from trionfi.engine.rules.basics import NOBODY, Card, Cards, Move, Phase, Seat
@@ -18,8 +18,6 @@ from trionfi.engine.view.knowledge import is_face_down, out_of_play, sees_talon
 from trionfi.engine.view.listing import History, Listing, make_history, make_listing
 from trionfi.engine.view.sampling import stock_of
 from trionfi.engine.view.viewpoint import Viewpoint
-
-NO_CARD = -1
 
 
 @inline

@@ -2,7 +2,7 @@
 
 from trionfi.engine.machine.chance import draw
 from trionfi.engine.machine.moves import Kind, choice_of, make_move
-from trionfi.engine.machine.phases.matches import add_wild, list_natural
+from trionfi.engine.machine.phases.matches import add_wild, list_groups, list_natural
 from trionfi.engine.machine.state import Game, Piles
 from trionfi.engine.native.primitives import bit_count, clearing, first_bit
 from trionfi.engine.native.routines import inline, routine
@@ -40,12 +40,28 @@ def _open_pile(game: Game) -> None:
 
 @inline
 def begin(game: Game) -> bool:
+    rules = game.rules.cover
     _clear_piles(game)
     game.kind = Kind.COVER
     game.stock_left = game.rules.deck.size
-    for _ in range(min(game.rules.cover.laid_out, game.stock_left)):
+    has_extras = bool(rules.wild) or rules.last_by_choice or rules.showing_score
+    game.only_groups = not has_extras and not len(rules.patterns)
+    for _ in range(min(rules.laid_out, game.stock_left)):
         _open_pile(game)
-    return _ask_first(game)
+    return _ask(game)
+
+
+@inline
+def _lift(game: Game, piles: int) -> None:
+    """Take a match's cards out of their groups, as far as the stock can cover them."""
+    if game.only_groups:
+        group = game.rules.cover.group_of[game.tops[first_bit(piles)]]
+        game.group_piles[group] = 0
+        game.ready_groups ^= 1 << group
+        return
+    for _ in range(min(bit_count(piles), game.stock_left)):
+        _toggle(game, first_bit(piles))
+        piles &= piles - 1
 
 
 @inline
@@ -57,15 +73,27 @@ def apply(game: Game, piles: int) -> bool:
     else:
         if bit_count(piles) <= game.stock_left:
             game.match_points += game.rules.cover.match_points[bit_count(piles)]
+        _lift(game, piles)
         while piles and game.stock_left:
-            _toggle(game, first_bit(piles))
             _lay(game, first_bit(piles), draw(game))
             piles &= piles - 1
-    return ask(game)
+    return _ask(game)
 
 
 @inline
-def ask(game: Game) -> bool:
+def _ask(game: Game) -> bool:
+    if not (game.only_groups and game.stock_left):
+        return _ask_in_general(game)
+    if game.ready_groups:
+        list_groups(game)
+        return True
+    game.options[0] = make_move(Kind.COVER, OPEN_PILE)
+    game.move_count = 1
+    return game.piles < game.rules.cover.piles or _end(game)
+
+
+@routine
+def _ask_in_general(game: Game) -> bool:
     rules = game.rules.cover
     if not game.stock_left:
         return _end(game)
@@ -80,11 +108,6 @@ def ask(game: Game) -> bool:
         game.options[game.move_count] = make_move(Kind.COVER, OPEN_PILE)
         game.move_count += 1
     return game.move_count > 0 or _end(game)
-
-
-@routine
-def _ask_first(game: Game) -> bool:
-    return ask(game)
 
 
 @inline
@@ -113,11 +136,11 @@ def _start_placing(game: Game) -> bool:
         game.last_matches[index] = choice_of(game.options[index])
     game.kind = Kind.PLACE
     draw(game)
-    return ask_where(game)
+    return _ask_where(game)
 
 
 @inline
-def ask_where(game: Game) -> bool:
+def _ask_where(game: Game) -> bool:
     game.move_count, piles = 0, game.uncovered
     while piles:
         game.options[game.move_count] = make_move(Kind.PLACE, piles & -piles)
@@ -139,7 +162,7 @@ def _place(game: Game, pile: int) -> bool:
     if not game.stock_left:
         return _end(game)
     draw(game)
-    return ask_where(game)
+    return _ask_where(game)
 
 
 @routine

@@ -11,14 +11,19 @@ from trionfi.engine.rules.sections.cover import MOST_GROUPS, WILD_GROUP
 
 
 @inline
-def list_natural(game: Game) -> None:
-    """Start the list of moves with the matches that need no wild card."""
+def list_groups(game: Game) -> None:
     listed, ready = 0, game.ready_groups
     while ready:
         game.options[listed] = make_move(Kind.COVER, game.group_piles[first_bit(ready)])
         listed += 1
         ready &= ready - 1
     game.move_count = listed
+
+
+@inline
+def list_natural(game: Game) -> None:
+    """Start the list of moves with the matches that need no wild card."""
+    list_groups(game)
     if len(game.rules.cover.patterns):
         _add_patterns(game, 0)
 

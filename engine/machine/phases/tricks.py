@@ -2,7 +2,7 @@
 
 from trionfi.engine.machine.moves import Kind, choice_of, mover_of
 from trionfi.engine.machine.seats import after, opponent, starter
-from trionfi.engine.machine.state import Game
+from trionfi.engine.machine.state import NO_CARD, Game
 from trionfi.engine.machine.vm import cards_of, holds, offer_within, player_of
 from trionfi.engine.native.primitives import count, has, no_cards, only, pick
 from trionfi.engine.native.routines import inline, routine
@@ -35,6 +35,7 @@ def _open_trick(game: Game, leader: Seat) -> None:
     game.trick_size = 0
     game.winning_power = _NO_POWER
     game.winner = NOBODY
+    game.winning = NO_CARD
     _reach(game, Moment.LEADING)
 
 
@@ -92,7 +93,8 @@ def apply(game: Game, card: Card) -> bool:
     power = power_of(game, card, game.led_suit)
     wins = beats_table(game, power)
     game.winning_power = pick(wins, power, game.winning_power)
-    game.winning_card = pick(wins, one, game.winning_card)
+    game.winning = pick(wins, card, game.winning)
+    game.winning_card = only(game.winning)
     game.winner = pick(wins, seat, game.winner)
     # 4. The next player is asked, in this trick or the next.
     if game.trick_size < game.rules.players:
