@@ -105,7 +105,7 @@ def _parts(variant: StoredVariant, first: int, end: int) -> _Parts:
         table = _Table(games, variant.sides)
         if not table.has_ordinary_scores():
             raise TrionfiError(
-                f"error: {variant.name} has scores beyond ±{_LARGEST_SCORE:g}, too large to take statistics of\n"
+                f"error: {variant.name} has scores beyond ±{_LARGEST_SCORE:g}, too large to summarise\n"
                 f"    Its games are stored in {variant.run.location}, and `trionfi query` can read them."
             )
         yield from table.course()

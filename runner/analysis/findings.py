@@ -33,10 +33,11 @@ def findings(variants: Sequence[VariantResults]) -> tuple[list[str], list[str]]:
 def headlines(variants: Sequence[VariantResults], ratings: Mapping[str, Estimate]) -> list[str]:
     """What is worth saying besides the findings: the best rating, and where nothing was found."""
     lines = []
-    best, rating = next(iter(ratings.items()), ("", None))
-    if len(variants) > 1 and rating and rating.low > 0:
+    if len(variants) > 1 and ratings:
+        (best, rating), (second, runner_up), *_ = ratings.items()
         size = words.interval(rating, Measure.RATING, signed=True)
-        lines.append(f"Over all variants, {best} has the highest rating: {size} Elo against the average.")
+        close = f", but {second} is too close to call" * (runner_up.high >= rating.low)
+        lines.append(f"Over all variants, {best} has the highest rating ({size} Elo){close}.")
     unmoved = [
         variant
         for variant in variants
@@ -108,10 +109,13 @@ def _strategy_edge(variant: VariantResults) -> _Edge | None:
     better = -1 if variant.stored.record.lowest_is_best else 1
     for rival in ranked[1:]:
         ahead, margin = (Figure(measure, ranked[0], rival) for measure in (Measure.AHEAD, Measure.MARGIN))
-        if ahead in variant.found_edges and variant.figures[ahead].value > 0.5:
-            return _Edge(ahead, True)
-        if margin in variant.found_edges and variant.figures[margin].value * better > 0:
+        is_ahead = ahead in variant.found_edges and variant.figures[ahead].value > 0.5
+        scores_better = margin in variant.found_edges and variant.figures[margin].value * better > 0
+        # Most deals of a solitaire end alike for both, so its margin says more.
+        if scores_better and (variant.stored.is_solitaire or not is_ahead):
             return _Edge(margin, True)
+        if is_ahead:
+            return _Edge(ahead, True)
     return None
 
 

@@ -123,14 +123,19 @@ class Tally:
         return float(max(1.0, self._most - mean, mean - self._least))
 
     def rate(self, peeked: bool = False) -> Estimate:
-        """Wilson's interval, with the variance of the per-deal means in place of p(1 − p)."""
+        """Wilson's interval, which is for wins and losses, carried over to per-deal means in two ways.
+
+        With the observed spread it allows for deals not yet seen; but it then leans too far towards a half
+        if the spread is small. So it is joined with that of as many wins and losses as would be equally
+        precise (Korn and Graubard). For wins and losses the two are the same.
+        """
         value, pull = self.moments.ratio()
-        deals = self.moments.effective_deals()
+        deals, variance = self.moments.effective_deals(), self.moments.variance(pull)
         z = critical(self.moments.deals, peeked)
-        centre = (deals * value + z**2 / 2) / (deals + z**2)
-        half = z * math.sqrt(deals**2 * self.moments.variance(pull) + z**2 / 4) / (deals + z**2)
-        low, high = min(value, centre - half), max(value, centre + half)
-        return Estimate(value, low, high, self.moments.deals).clipped(0, 1)
+        ends = [value, *_wilson(value, deals * variance, deals, z)]
+        if variance and (spread := value * (1 - value)) > 0:
+            ends += _wilson(value, spread, spread / variance, z)
+        return Estimate(value, min(ends), max(ends), self.moments.deals).clipped(0, 1)
 
     def mean(self, peeked: bool = False) -> Estimate:
         value, pull = self.moments.ratio()
@@ -181,6 +186,12 @@ def holm(p_values: Mapping[_Claim, float]) -> set[_Claim]:
             break
         standing.add(claim)
     return standing
+
+
+def _wilson(rate: float, spread: float, deals: float, z: float) -> tuple[float, float]:
+    centre = (deals * rate + z**2 / 2) / (deals + z**2)
+    half = z * math.sqrt(deals * spread + z**2 / 4) / (deals + z**2)
+    return centre - half, centre + half
 
 
 def _unseen(reach: float, deals: float) -> float:

@@ -107,6 +107,9 @@ def edge(variant: VariantResults, figure: Figure) -> str:
         seats = [who(figure._replace(seat=seat), variant.stored) for seat in (figure.seat, figure.other_seat)]
         better, worse = seats if found.value > 0 else reversed(seats)
         return f"{better} wins {size}{_POINTS} more often than {worse}"
+    if figure.measure is Measure.MARGIN and variant.score_is_win:
+        size = interval(_unsigned(found), Measure.LEAD)
+        return f"{figure.strategy} wins {size}{_POINTS} more often than {figure.opponent}"
     if figure.measure is Measure.MARGIN:
         return f"{figure.strategy} scores {size} points better than {figure.opponent}"
     share = interval(found, figure.measure, unit="%")

@@ -116,6 +116,14 @@ def test_a_rule_that_seldom_matters(chance):
     assert_covers(f"difference of {chance}", found, chance, at_most=1)
 
 
+@pytest.mark.parametrize("deals", [20, 50, 200, 1000])
+@pytest.mark.parametrize("chance", [0.02, 0.1, 0.3, 0.9])
+def test_a_rate_over_many_games_a_deal(chance, deals):
+    """Its per-deal means vary far less than wins and losses would."""
+    means = np.random.default_rng(10).binomial(32, chance, (EXPERIMENTS, deals)) / 32
+    assert_covers(f"rate of {chance} in {deals} deals", [tally_of(each).rate() for each in means], chance, 1)
+
+
 def test_a_skewed_score_in_few_deals():
     random = np.random.default_rng(6)
     assert_covers(

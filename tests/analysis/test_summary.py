@@ -202,6 +202,13 @@ def test_two_strategies_are_rated_by_elos_formula(tmp_path):
     assert ratings["a"].value - ratings["b"].value == pytest.approx(200, abs=0.5)  # 76% in Elo's table
 
 
+def test_solitaire_strategies_are_compared_deal_by_deal(tmp_path):
+    made = Made("v", [alone(first(3000, 10_000)), alone(first(3050, 10_000), "wise")])
+    summary = summarise(write_run(tmp_path, [made]))
+    assert summary.variants[0].figures[Figure(Measure.AHEAD, "wise", "random")].value == pytest.approx(0.5025)
+    assert summary.findings == ["In v, wise wins 0.50 ± 0.14 percentage points more often than random."]
+
+
 def test_an_unbeaten_strategy_has_a_floor_and_no_ceiling(tmp_path):
     always, mostly = np.ones((100, 1)), first(70, 100)[:, None]
     pairings = [duel("a", "b", always), duel("a", "c", always), duel("b", "c", mostly)]
