@@ -5,14 +5,21 @@ import sys
 
 import typer
 
+from trionfi.commands.check import check
 from trionfi.commands.check_strategy import check_strategy
 from trionfi.commands.compare import compare
+from trionfi.commands.diff import diff
+from trionfi.commands.explain import explain
+from trionfi.commands.listing import list_all
+from trionfi.commands.new import new
+from trionfi.commands.play import play
 from trionfi.commands.query import query
 from trionfi.commands.replay import replay
 from trionfi.commands.report import report
 from trionfi.commands.run import run
 from trionfi.commands.solve import solve
 from trionfi.commands.summary import summary
+from trionfi.commands.version import version
 from trionfi.grammar.problems import TrionfiError
 from trionfi.grammar.text import printable
 
@@ -23,6 +30,13 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
+app.callback()(version)
+app.command("list")(list_all)
+app.command()(new)
+app.command()(check)
+app.command()(explain)
+app.command()(diff)
+app.command()(play)
 app.command()(run)
 app.command()(compare)
 app.command()(summary)

@@ -1,11 +1,12 @@
 """Checks resolved lines, and compiles them to a `Program`."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from trionfi.engine.rules.basics import Phase, set_of
-from trionfi.engine.rules.expressions import Expressions
+from trionfi.engine.rules.expressions import MOST_DEPTH, Expressions
 from trionfi.engine.rules.inherit import Resolved
 from trionfi.engine.rules.program import DeckTables, Program
 from trionfi.engine.rules.reader import Build, Reader
@@ -28,6 +29,8 @@ from trionfi.engine.rules.sections import (
 from trionfi.grammar import tree
 from trionfi.grammar.problems import RulesError, mistake
 
+_STACK = 1000 + 12 * MOST_DEPTH  # Python frames: each step of an expression takes up to a dozen
+
 # The ways to play the cards, and the phases that may come before each.
 _GO_WITH: dict[Phase, tuple[Phase, ...]] = {
     Phase.TRICKS: tuple(phase for phase in Phase if phase < Phase.TRICKS),
@@ -45,6 +48,7 @@ class Compiled:
 
 def compile_rules(resolved: Resolved) -> Compiled:
     """Raises a `RulesError` with all the problems found. Warnings stay in `resolved.problems`."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _STACK))
     resolved.problems += misplaced(resolved)
     try:
         compiled = _compile(resolved)

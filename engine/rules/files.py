@@ -51,7 +51,12 @@ def find_variant(name: str, folder: Path, span: Span | None = None) -> Path:
     return _find(name, folder, span, _VARIANTS, shipped_variants(), "variant")
 
 
-def find_deck(name: str, folder: Path, span: Span) -> Path:
+def variant_parts(names: str, folder: Path) -> list[str]:
+    """The variants in `a+b`, unless that is one file's name."""
+    return [names] if is_file(folder / names) else [part.strip() for part in names.split("+")]
+
+
+def find_deck(name: str, folder: Path, span: Span | None = None) -> Path:
     return _find(name, folder, span, _DECKS, shipped_decks(), "deck")
 
 

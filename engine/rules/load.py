@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from trionfi.engine.rules.basics import Seat
 from trionfi.engine.rules.compile import compile_rules
 from trionfi.engine.rules.deck import Deck
-from trionfi.engine.rules.files import SUFFIX, File, find_variant, is_file, shipped_variants
+from trionfi.engine.rules.files import SUFFIX, File, find_variant, is_file, shipped_variants, variant_parts
 from trionfi.engine.rules.inherit import Layers, Resolved
 from trionfi.engine.rules.overrides import override_lines, split_settings
 from trionfi.engine.rules.program import Program
@@ -31,6 +31,7 @@ class Rules:
     contracts: tuple[str, ...] = field(repr=False)  # the name of contract k is contracts[k - 1]
     warnings: tuple[Problem, ...] = field(repr=False)
     sections: Mapping[str, Sequence[tree.Line]] = field(repr=False)  # resolved, in the order of play
+    files: frozenset[str] = field(repr=False)  # as spans name them: those asked for, not their parents
     examples: tuple[tree.Section, ...] = field(repr=False)
     outline: Outline = field(repr=False)
     program: Program = field(repr=False)
@@ -81,6 +82,15 @@ class Rules:
             rows += [f"{line.name.span.text}: {line.value.span.text}" for line in lines]
         return "\n".join([*rows, ""])
 
+    def with_lines(self, changes: Mapping[tree.Line, tree.Line | None]) -> "Rules":
+        """These rules with some lines replaced, or left out, and checked again."""
+        sections = {
+            section: [new for line in lines if (new := changes.get(line, line))]
+            for section, lines in self.sections.items()
+        }
+        compiled = compile_rules(Resolved(sections))
+        return replace(self, sections=sections, outline=compiled.outline, program=compiled.program)
+
 
 def load_rules(
     variant: str | Path, settings: Mapping[str, object] | None = None, folder: Path | None = None
@@ -91,8 +101,7 @@ def load_rules(
     """
     folder, spec = folder or Path(), str(variant)
     names, inline = (spec, "") if is_file(folder / spec) else split_settings(spec)
-    parts = [names] if is_file(folder / names) else names.split("+")
-    files = [File.read(find_variant(part.strip(), folder)) for part in parts]
+    files = [File.read(find_variant(part, folder)) for part in variant_parts(names, folder)]
     name = "+".join(file.name for file in files) + (f":{inline}" if inline else "")
     given = [part for part in re.split(r",(?=[^,=()<>!]+=)", inline) if part]
     return _build(name, files, given + [f"{key}={value}" for key, value in (settings or {}).items()], folder)
@@ -123,6 +132,7 @@ def _build(name: str, files: list[File], settings: list[str], folder: Path) -> R
             if problem.span and (problem.span.file in own_files or "never used" not in problem.cause)
         ),
         sections=_in_order(resolved),
+        files=frozenset({*own_files, "--set"}),
         examples=tuple(section for section in files[0].sections if section.is_example and len(files) == 1),
         outline=compiled.outline,
         program=compiled.program,

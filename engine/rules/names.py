@@ -12,7 +12,7 @@ from trionfi.engine.rules.words import WORDS, Word
 from trionfi.grammar import tree
 from trionfi.grammar.problems import RulesError, Span, did_you_mean, mistake, nearest
 
-_SAME_WORDS = {"trumps": "trump cards", "hold": "nobody", "none": "nothing", "true": "yes", "false": "no"}
+SAME_WORDS = {"trumps": "trump cards", "hold": "nobody", "none": "nothing", "true": "yes", "false": "no"}
 
 
 class Names:
@@ -23,11 +23,11 @@ class Names:
         self._compile = compile_value
         self._open: list[tree.Line] = []  # the lines being worked out, to find circles
         self.used: set[tree.Line] = set()
-        self.remembered: dict[str, tree.Expr] = {}  # what `previous` asks for
+        self.remembered = game.remembered
 
     def value(self, name: tree.Name, wanted: Kind | None, at: Scope) -> Value:
         game, graph, key = self._game, self._game.graph, name.key
-        word = WORDS.get(_SAME_WORDS.get(key, key))
+        word = WORDS.get(SAME_WORDS.get(key, key))
         line = (game.score_lines.get(key) if at.phase == Phase.SCORE else None) or game.names.get(key)
         # In `bid: bid` the second is the built-in word.
         if line and not (self._open[-1:] == [line] and (word or game.deck.find(key))):

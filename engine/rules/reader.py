@@ -78,7 +78,7 @@ class Build:
 
 
 @functools.cache
-def _default(section: str, setting: Setting) -> tree.Line:
+def default_line(section: str, setting: Setting) -> tree.Line:
     return parse_line(section, f"{setting.name}: {setting.default}", "the default")[0]
 
 
@@ -117,7 +117,7 @@ class Reader:
         if not self.has(name) and setting.default is None:
             self.fail("", f"`{name}` is missing", f"Add a line such as `{name}: {setting.choices[0]}`.")
             raise RulesError([])
-        return expression_of(self._given.get(name) or _default(self.schema.name, setting))
+        return expression_of(self._given.get(name) or default_line(self.schema.name, setting))
 
     def says(self, name: str, words: str) -> bool:
         return self.has(name) and fold(self._given[name].value.span.text) == words

@@ -51,6 +51,7 @@ class Outline:
     sides_by_bidding: bool = False
     secret_sides: bool = False
     fixed_trumps: int | None = None  # the trump cards, if they never change
+    remembered: dict[str, tree.Expr] = field(default_factory=dict)  # what `previous` asks for
     graph: Graph = field(init=False)
 
     def __post_init__(self) -> None:

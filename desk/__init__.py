@@ -1,0 +1,1 @@
+"""The author's desk: starting, checking, explaining and trying out a variant."""

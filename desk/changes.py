@@ -1,0 +1,39 @@
+"""What `trionfi diff` prints: the lines that differ, then the sentences of the rule sheet that do."""
+
+import difflib
+import itertools
+from collections.abc import Iterator
+
+from trionfi.desk.english.sheet import chapters, wrapped
+from trionfi.engine.rules.differences import differences
+from trionfi.engine.rules.load import Rules
+
+
+def changes(first: Rules, second: Rules) -> str:
+    found = differences(first, second)
+    if not found:
+        return f"{first.name} and {second.name} have the same rules."
+    rows = [f"- {first.name}", f"+ {second.name}"]
+    for section, group in itertools.groupby(found, lambda difference: difference.section):
+        rows += ["", f"[{section}]"] if section else [""]
+        for each in group:
+            rows += [
+                f"{sign} {each.name}: {text}"
+                for sign, text in (("-", each.before), ("+", each.after))
+                if text
+            ]
+    if sentences := list(_sentences(first, second)):
+        rows += ["", "At the table", *sentences]
+    if first.deck_key != second.deck_key:
+        rows += ["", "The decks hold different cards, so the two do not see the same deals."]
+    return "\n".join(rows)
+
+
+def _sentences(first: Rules, second: Rules) -> Iterator[str]:
+    old, new = (
+        [text.strip() for texts in chapters(rules).values() for text in texts] for rules in (first, second)
+    )
+    for tag, start, end, new_start, new_end in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        if tag != "equal":
+            yield from (wrapped(text, "- ") for text in old[start:end])
+            yield from (wrapped(text, "+ ") for text in new[new_start:new_end])

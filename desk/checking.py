@@ -1,0 +1,38 @@
+"""All that `trionfi check` does with rules that have loaded."""
+
+from dataclasses import dataclass
+
+from trionfi.engine.rules.load import Rules
+from trionfi.grammar.problems import Problem, RulesError
+
+QUICK_GAMES = 500
+
+
+@dataclass(frozen=True)
+class Verdict:
+    examples: int
+    games: int
+    warnings: tuple[Problem, ...]
+
+    def __str__(self) -> str:
+        counts = (
+            (self.examples, "example holds", "examples hold"),
+            (self.games, "game played", "games played"),
+            (len(self.warnings), "warning", "warnings"),
+        )
+        return ", ".join(["ok", *(f"{n:,} {one if n == 1 else many}" for n, one, many in counts if n)])
+
+
+def check_rules(rules: Rules, games: int = 0) -> Verdict:
+    """Raises `RulesError` if an example fails. The interpreter is loaded only if there is play to do."""
+    warnings = rules.warnings
+    if rules.examples:
+        from trionfi.desk.examples.outcomes import failures
+
+        if failed := [problem for example in rules.examples for problem in failures(rules, example)]:
+            raise RulesError([*warnings, *failed])
+    if games:
+        from trionfi.desk.idle import idle_rules
+
+        warnings += tuple(idle_rules(rules, games))
+    return Verdict(len(rules.examples), games, warnings)

@@ -1,0 +1,92 @@
+"""A deck, and sets of its cards, in words."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+
+from trionfi.engine.rules.basics import Cards, members
+from trionfi.engine.rules.deck import Deck, Face
+
+
+def joined(items: Iterable[str], word: str = "and") -> str:
+    *others, last = list(items) or ["nothing"]
+    return f"{', '.join(others)} {word} {last}" if others else last
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun.startswith(('a', 'e', 'i', 'o', 'u', '8', '11 ', '18 ')) else 'a'} {noun}"
+
+
+def plural(rank: str) -> str:
+    return rank + ("es" if rank.endswith(("s", "x")) else "s")
+
+
+def card_phrase(face: Face) -> str:
+    if face.suit and not face.is_plain and face.rank.isdecimal():
+        return face.name
+    return f"the {face.name if face.is_plain else face.name.title()}"
+
+
+def set_phrases(deck: Deck, cards: Cards) -> list[str]:
+    """Whole suits, then whole ranks, then single cards."""
+    phrases = []
+    for suit, whole in deck.suits.items():
+        if not whole & ~cards:
+            phrases.append(suit)
+            cards &= ~whole
+    for whole in reversed(deck.ranks):
+        faces = [deck.faces[card] for card in members(whole)]
+        if not whole & ~cards and len({face.name for face in faces}) > 1:
+            phrases.append(plural(faces[0].rank))
+            cards &= ~whole
+    return [
+        *phrases,
+        *dict.fromkeys(card_phrase(deck.faces[card]) for card in reversed(list(members(cards)))),
+    ]
+
+
+def order_sentences(deck: Deck) -> Iterator[str]:
+    orders: dict[str, list[str]] = {}
+    for suit, cards in deck.suits.items():
+        orders.setdefault(_order([deck.faces[card] for card in members(cards)]), []).append(suit)
+    for order, suits in orders.items():
+        yield f"{joined(suits)}, from high to low: {order}."
+    extras = [face for face in reversed(deck.faces) if not face.suit]
+    counted = [(face, sum(other.name == face.name for other in extras)) for face in dict.fromkeys(extras)]
+    if extras:
+        names = (card_phrase(face) if n == 1 else f"{n} {plural(face.name)}" for face, n in counted)
+        yield f"Belonging to no suit: {joined(names)}."
+
+
+def _order(faces: Sequence[Face]) -> str:
+    by_strength = sorted(dict.fromkeys(reversed(faces)), key=lambda face: -face.strength)
+    ties = [
+        [face.rank for face in tied] for _, tied in itertools.groupby(by_strength, lambda face: face.strength)
+    ]
+    runs: list[list[str]] = []
+    for rank in (tied[0] if len(tied) == 1 else f"{joined(tied)} (equal)" for tied in ties):
+        if runs and rank.isdecimal() and runs[-1][-1].isdecimal() and abs(int(rank) - int(runs[-1][-1])) == 1:
+            runs[-1].append(rank)
+        else:
+            runs.append([rank])
+    return ", ".join(map(_run, runs))
+
+
+def _run(ranks: list[str]) -> str:
+    if len(ranks) < 7:
+        return ", ".join(ranks)
+    return f"{ranks[0]} {'down to' if int(ranks[0]) > int(ranks[1]) else 'then on to'} {ranks[-1]}"
+
+
+def worth_sentences(deck: Deck, numbers: Sequence[float], unit: str) -> Iterator[str]:
+    """The cards of each value, from the highest. The largest group is "every other card"."""
+    groups: dict[float, Cards] = {}
+    for card, number in enumerate(numbers):
+        groups[number] = groups.get(number, 0) | 1 << card
+    rest = max(groups, key=lambda number: groups[number].bit_count())
+    for number in sorted(groups.keys() - {rest}, reverse=True):
+        yield f"{joined(set_phrases(deck, groups[number]))}: {counted(number, unit)}."
+    yield f"Every {'other ' * (len(groups) > 1)}card: {counted(rest, unit)}."
+
+
+def counted(number: float, unit: str) -> str:
+    return f"{number:.10g} {unit}{'s' * (number != 1)}" if unit else f"{number:.10g}"

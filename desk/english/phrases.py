@@ -1,0 +1,339 @@
+"""Expressions in words."""
+
+import contextlib
+import re
+from dataclasses import dataclass, replace
+
+from trionfi.desk.english import vocabulary
+from trionfi.desk.english.cards import card_phrase, joined, plural, with_article
+from trionfi.engine.rules.basics import Phase, members
+from trionfi.engine.rules.expressions import Expressions
+from trionfi.engine.rules.names import SAME_WORDS
+from trionfi.engine.rules.scope import Kind, Moment, Scope, Value
+from trionfi.grammar import tree
+from trionfi.grammar.problems import RulesError
+
+_YOU = "you"
+_ONE_OF = {
+    "called card": "the called card",
+    "turned card": "the turned-up card",
+    "winning card": "the winning card",
+    "trump cards": "a trump",
+    "all cards": "any card",
+    "led suit": "a card of the trick's suit",
+}
+_BINDING = {"+": 1, "-": 1, "*": 2, "/": 2}
+
+
+@dataclass(frozen=True)
+class Speaker:
+    """Words the expressions of one section. `subject` is the player whom they are about."""
+
+    expressions: Expressions
+    phase: Phase | None = None
+    subject: str = _YOU
+
+    def about(self, subject: str) -> "Speaker":
+        return replace(self, subject=subject)
+
+    def value(self, expr: tree.Expr, wanted: Kind | None = None) -> Value | None:
+        """A line of `[names]` has no phase of its own, so each is tried."""
+        game = self.expressions.game
+        for phase in (self.phase, *reversed(game.phases), Phase.SCORE):
+            with contextlib.suppress(RulesError):
+                moment = Moment.SUIT_SET if phase == Phase.TRICKS else None
+                return self.expressions.value(expr, wanted, Scope(game, phase, moment=moment))
+        return None
+
+    def kind(self, expr: tree.Expr, wanted: Kind | None = None) -> Kind | None:
+        value = self.value(expr, wanted)
+        return value.kind if value else None
+
+    def fill(self, template: str, **parts: str) -> str:
+        is_you = self.subject == _YOU
+        template = re.sub(r"\{(\w+)\|(\w+)\}", lambda verb: verb[1 if is_you else 2], template)
+        return template.format(you=self.subject, your="your" if is_you else f"{self.subject}'s", **parts)
+
+    def say(self, expr: tree.Expr, wanted: Kind | None = None) -> str:
+        """Any expression. Cards are spoken of as a whole: "the kings and the Fool"."""
+        wanted = wanted or self.kind(expr)
+        if wanted == Kind.CONDITION and self.kind(expr) == Kind.PLAYER:
+            return f"{self.fill('{you} {are|is}')} {self.say(expr)}"
+        if wanted == Kind.NUMBER and self.kind(expr) == Kind.CONDITION:
+            return f"(1 if {self.say(expr)}, otherwise 0)"
+        if wanted == Kind.CARDS and (card := self._one_card(expr)):
+            return card
+        match expr:
+            case tree.Number():
+                return f"the {plural(expr.span.text)}" if wanted == Kind.CARDS else f"{expr.value:.10g}"
+            case tree.Name():
+                return self._name(expr)
+            case tree.Group():
+                return self.say(expr.inner, wanted)
+            case tree.Call():
+                return self._call(expr)
+            case tree.Unary():
+                return self._unary(expr)
+            case tree.Binary():
+                return self._binary(expr, wanted)
+            case tree.Chain():
+                return joined(map(self._compare, expr.items, expr.operators, expr.items[1:]))
+            case tree.Listing():
+                return joined(
+                    (self._part(item, wanted) for item in expr.items), "and" if wanted == Kind.CARDS else "or"
+                )
+            case tree.Choice():
+                then, condition = self._part(expr.then, wanted), self.say(expr.condition, Kind.CONDITION)
+                then = f"({then})" if wanted == Kind.NUMBER and " if " in then and then[0] != "(" else then
+                return f"{then} if {condition}; otherwise {self.say(expr.otherwise, wanted)}"
+        assert isinstance(expr, tree.Table)
+        by = self.kind(expr.key)
+        cases = (
+            f"{self._part(value, wanted)} {f'for {self.say(key, by)}' if key else 'otherwise'}"
+            for key, value in expr.entries
+        )
+        return f"{joined(cases, 'or')}, going by {self._part(expr.key)}"
+
+    def one(self, expr: tree.Expr) -> str:
+        """Any one card of a set: "a king or the Fool"."""
+        if card := self._one_card(expr):
+            return card
+        match expr:
+            case tree.Group():
+                return self.one(expr.inner)
+            case tree.Listing():
+                return joined(map(self.one, expr.items), "or")
+            case tree.Name() if self._word(expr) in _ONE_OF:
+                return _ONE_OF[self._word(expr)]
+            case tree.Name() | tree.Number() if noun := self._noun(expr):
+                return with_article(noun)
+            case tree.Binary(operator="above"):
+                return f"{self.one(expr.left)} that beats {self.say(expr.right, Kind.CARDS)}"
+            case tree.Binary(operator="except"):
+                return f"{self.one(expr.left)} other than {self.one(expr.right)}"
+            case tree.Binary(operator="of") if self.kind(expr.right, Kind.CARDS) == Kind.CARDS:
+                return f"{self.one(expr.left)} {self._within(expr.right)}"
+            case tree.Call() if expr.function.key in ("highest", "lowest"):
+                return self.say(expr)
+        whole = self._part(expr, Kind.CARDS)
+        return (
+            f"a card of {whole}"
+            if re.match(r"the (chosen )?(suit|rank)\b|your hand", whole)
+            else f"one of {whole}"
+        )
+
+    def _part(self, expr: tree.Expr, wanted: Kind | None = None, binding: int = 0) -> str:
+        """A part of a longer phrase, in parentheses where it could be read in two ways."""
+        while isinstance(expr, tree.Group):
+            expr = expr.inner
+        text = self.say(expr, wanted)
+        is_loose = isinstance(expr, tree.Binary) and _BINDING.get(expr.operator, 9) < binding
+        is_open = isinstance(expr, tree.Call) and expr.function.key.startswith(
+            ("round", "abs", "m", "cycle", "rem")
+        )
+        return (
+            f"({text})"
+            if is_loose or (is_open and binding) or isinstance(expr, tree.Choice | tree.Table)
+            else text
+        )
+
+    def _is_own(self, name: tree.Name) -> bool:
+        game = self.expressions.game
+        return name.key in game.names or (self.phase == Phase.SCORE and name.key in game.score_lines)
+
+    def _word(self, name: tree.Name) -> str:
+        """The state word that a name stands for, if it does."""
+        is_taken = self._is_own(name) or name.key in self.expressions.game.deck.names
+        key = SAME_WORDS.get(name.key, name.key)
+        return key if key in vocabulary.WORDS and not is_taken else ""
+
+    def _one_card(self, expr: tree.Expr) -> str:
+        is_fixed = isinstance(expr, tree.Name) or (isinstance(expr, tree.Binary) and expr.operator == "of")
+        value = self.value(expr, Kind.CARDS) if is_fixed else None
+        if not (value and value.kind == Kind.CARDS and value.node.constant):
+            return ""
+        faces = {self.expressions.game.deck.faces[card] for card in members(value.node.constant)}
+        if len(faces) > 1:
+            return ""
+        if isinstance(expr, tree.Name) and not expr.key.startswith("trump "):
+            return f"the {expr.written.title()}"
+        return card_phrase(faces.pop())
+
+    def _noun(self, expr: tree.Expr) -> str:
+        """The singular for a suit, a rank or the like."""
+        if isinstance(expr, tree.Name) and (self._is_own(expr) or self._word(expr)):
+            return ""
+        noun = " ".join(expr.span.text.replace('"', "").lower().split())
+        if self.expressions.game.deck.find(noun) is None:
+            return ""
+        return f"{noun} card" if noun in ("red", "black") else re.sub("(?<=x)es$|(?<!s)s$", "", noun)
+
+    def _name(self, name: tree.Name) -> str:
+        game = self.expressions.game
+        if self._is_own(name):
+            text = f"“{name.written}”"
+            if self.kind(name) == Kind.CONDITION:
+                return f"{text} holds" + f" for {self.subject}" * (self.subject != _YOU)
+            value = self.value(name)
+            is_fixed = self.subject == _YOU or (value and value.node.is_constant)
+            return (
+                f"the {text}"
+                if self.kind(name) == Kind.CARDS
+                else text
+                if is_fixed
+                else f"{self.subject}'s {text}"
+            )
+        if name.key in game.declarations:
+            return f"{self.subject} declared “{name.written}”"
+        if word := self._word(name):
+            return self.fill(vocabulary.WORDS[word])
+        is_cards = self.kind(name) == Kind.CARDS and self._noun(name)
+        return f"the {plural(self._noun(name))}" if is_cards else name.written
+
+    def _call(self, call: tree.Call) -> str:
+        key, arguments = call.function.key, call.arguments
+        speaker = self.about(vocabulary.SUBJECTS.get(key, self.subject))
+        is_of_cards = key in (
+            "count",
+            "points",
+            "face value",
+            "suit",
+            "rank",
+            "highest",
+            "lowest",
+        ) or key.startswith("hold")
+        kind = Kind.CARDS if is_of_cards else Kind.CONDITION if key in ("anyone", "everyone", "who") else None
+        whole = arguments[0] if len(arguments) == 1 else tree.Listing(call.span, arguments)
+        if key in ("team", "sum") and self.kind(whole) == Kind.CONDITION:
+            where = self.fill(" on {your} side") * (key == "team")
+            return f"the number of players{where} for whom {self.about('that player').say(whole)}"
+        if key in ("team", "sum") and (short := self._gathered(key, whole)):
+            return short
+        each = [speaker._part(argument, kind, binding=3 * (not is_of_cards)) for argument in arguments]
+        if key == "cycle" and isinstance(whole, tree.Binary) and whole.operator == "..":
+            each = [
+                f"{self.say(whole.left)} at first",
+                f"one {self._step(whole)} each time as far as {self.say(whole.right)}",
+            ]
+        return self.fill(
+            vocabulary.FUNCTIONS.get(key, f"the {key} of {{list}}"),
+            all=joined(each),
+            list=joined(each),
+            first=each[0],
+            last=each[-1],
+            turns=", then ".join(each),
+            one=self.one(whole) if is_of_cards else "",
+            counted=self._counted(joined(each)),
+        )
+
+    def _counted(self, cards: str) -> str:
+        is_place = re.match(r"your |this |the (hand|talon|last|suit|rank|chosen)|[\w ]+'s ", cards)
+        return f"cards in {cards}" if is_place else cards.removeprefix("the ")
+
+    def _step(self, expr: tree.Binary) -> str:
+        first, last = (self.expressions.constant(end, Kind.NUMBER) for end in (expr.left, expr.right))
+        return "more" if first < last else "fewer"
+
+    def _gathered(self, key: str, expr: tree.Expr) -> str:
+        side = self.fill("{your} side") if key == "team" else "the table"
+        if isinstance(expr, tree.Number) and expr.value == 1:
+            return f"the number of players on {side}"
+        if isinstance(expr, tree.Name) and self._word(expr) == "bid":
+            return f"{side}'s bid" if key == "team" else "the sum of the bids"
+        is_word = isinstance(expr, tree.Name) and self._word(expr) and self.kind(expr) != Kind.CONDITION
+        return self.about(side).say(expr) if is_word and key == "team" else ""
+
+    def _unary(self, expr: tree.Unary) -> str:
+        operand = expr.operand
+        while isinstance(operand, tree.Group):
+            operand = operand.inner
+        match expr.operator:
+            case "-" | "+":
+                sign = (
+                    expr.operator
+                    if isinstance(operand, tree.Number)
+                    else f"{vocabulary.SIGNS[expr.operator]} "
+                )
+                return sign + self._part(operand, Kind.NUMBER, 3)
+            case "after":
+                return f"the player after {self.say(operand, Kind.PLAYER)}"
+            case "previous":
+                return f"{replace(self, phase=Phase.SCORE)._part(operand, None, 3)} from the hand before"
+            case "not":
+                return self._denied(operand)
+        verb = "is" if expr.operator == "any" else "is not"
+        if (
+            isinstance(operand, tree.Binary)
+            and operand.operator == "of"
+            and (card := self._one_card(operand.left))
+        ):
+            return f"{card} {verb} {self._within(operand.right)}"
+        if isinstance(operand, tree.Binary) and operand.operator == "of":
+            first = operand.left
+            if (
+                isinstance(first, tree.Binary)
+                and first.operator == "of"
+                and (card := self._one_card(first.left))
+            ):
+                return f"{card} {verb} both {self._within(first.right)} and {self._within(operand.right)}"
+        return f"there {verb} {self.one(operand)}".replace("is not a ", "is no ").replace(
+            "not one of", "none of"
+        )
+
+    def _denied(self, expr: tree.Expr) -> str:
+        if isinstance(expr, tree.Name) and self._word(expr) in vocabulary.DENIED:
+            return self.fill(vocabulary.DENIED[self._word(expr)])
+        if self.kind(expr) == Kind.PLAYER:
+            return f"{self.fill('{you} {are|is}')} not {self.say(expr)}"
+        if isinstance(expr, tree.Name):
+            return (
+                self.say(expr)
+                .replace("” holds", "” does not hold")
+                .replace(" declared “", " did not declare “")
+            )
+        return f"it is not so that ({self.say(expr, Kind.CONDITION)})"
+
+    def _within(self, expr: tree.Expr) -> str:
+        text = self._part(expr, Kind.CARDS)
+        if isinstance(expr, tree.Name) and self._noun(expr):
+            return f"of {text.removeprefix('the ')}"
+        return f"{'among' if re.match('the (cards|“|total)', text) else 'in'} {text}"
+
+    def _binary(self, expr: tree.Binary, wanted: Kind | None) -> str:
+        left, operator, right = expr.left, expr.operator, expr.right
+        if operator in ("and", "or"):
+            return f" {operator} ".join(self._clause(side, operator) for side in (left, right))
+        if operator in _BINDING:
+            return self._arithmetic(expr)
+        if operator == "..":
+            first, last = (
+                end.span.text if wanted == Kind.CARDS else self._part(end) for end in (left, right)
+            )
+            return f"{'the cards' if wanted == Kind.CARDS else 'any number'} from {first} to {last}"
+        if operator == "of" and self.kind(right, Kind.CARDS) == Kind.PLAYER:
+            return self.about(self.say(right)).say(left, wanted)
+        if operator == "of":
+            return f"{self._part(left, Kind.CARDS)} {self._within(right)}"
+        kind = wanted if wanted == Kind.BIDS else Kind.CARDS
+        word = "that beat" if operator == "above" else "other than"
+        return f"{self._part(left, kind)} {word} {self._part(right, kind)}"
+
+    def _clause(self, expr: tree.Expr, operator: str) -> str:
+        inner = expr.inner if isinstance(expr, tree.Group) else expr
+        is_other = isinstance(inner, tree.Binary) and inner.operator in {"and", "or"} - {operator}
+        text = self._part(inner, Kind.CONDITION)
+        return f"({text})" if is_other else text
+
+    def _arithmetic(self, expr: tree.Binary) -> str:
+        binding = _BINDING[expr.operator]
+        left = self._part(expr.left, Kind.NUMBER, binding)
+        if expr.operator == "*" and self.kind(expr.right) == Kind.CONDITION:
+            return f"({left} if {self.say(expr.right)})"
+        right = self._part(expr.right, Kind.NUMBER, binding + (expr.operator in "-/"))
+        return f"{left} {vocabulary.SIGNS[expr.operator]} {right}"
+
+    def _compare(self, left: tree.Expr, operator: str, right: tree.Expr) -> str:
+        is_one = isinstance(right, tree.Number) and right.value == 1 and operator == "="
+        if is_one and isinstance(left, tree.Name) and self._word(left) in ("trick number", "tricks left"):
+            return f"it is the {'first' if left.key == 'trick number' else 'last'} trick"
+        return f"{self._part(left)} {vocabulary.COMPARISONS[operator]} {self._part(right)}"

@@ -1,0 +1,58 @@
+"""Duties, declarations and matches, each as a sentence."""
+
+from trionfi.desk.english.cards import joined
+from trionfi.desk.english.phrases import Speaker
+from trionfi.engine.rules.scope import Kind
+from trionfi.grammar import tree
+
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+def rule_sentence(speaker: Speaker, line: tree.Line) -> str:
+    rule = line.value
+    if isinstance(rule, tree.Match):
+        return _match(speaker, rule)
+    assert isinstance(rule, tree.Duty | tree.Show)
+    when = f"When {speaker.say(rule.when, Kind.CONDITION)}, you" if rule.when else "You"
+    if isinstance(rule, tree.Show):
+        cards = speaker.say(rule.cards, Kind.CARDS).removeprefix("the ")
+        filler = (
+            f" Only if you have too few may {speaker.one(rule.filler)} make up the number."
+            if rule.filler
+            else ""
+        )
+        return f"{when} may declare “{line.name.written}” by showing {rule.count.value:g} {cards}.{filler}"
+    if rule.subject is None:
+        return f"{when} may announce “{line.name.written}”."
+    verb = rule.verb.key
+    what = speaker.say(rule.subject, Kind.BIDS) if verb == "bid" else speaker.one(rule.subject)
+    if (rule.force, what) == ("must", "a card of the trick's suit"):
+        return f"{when} must follow suit if you can."
+    return {
+        "may": f"{when} may {'' if rule.when else 'always '}{verb} {what}, whatever the other rules say.",
+        "must": f"{when} must {verb} {what} if you can.",
+        "must not": f"{when} may not {verb} {what}, unless you have no other choice.",
+    }[rule.force]
+
+
+def _match(speaker: Speaker, match: tree.Match) -> str:
+    qualities = joined(
+        f"{'of the' if name.key.startswith('same') else 'with'} {name.key}" for name in match.qualities
+    )
+    qualities = f" {qualities}" if match.qualities else ""
+    if match.count is None:
+        parts, expr = [], match.cards
+        while isinstance(expr, tree.Binary) and expr.operator == "+":
+            parts.append(expr.right)
+            expr = expr.left
+        assert expr
+        return f"{joined(speaker.one(part) for part in [expr, *reversed(parts)])}{qualities}."
+    count = int(match.count.value)
+    if count == 1 and match.cards and not match.or_more and not match.total:
+        return f"{speaker.one(match.cards)}, alone."
+    how_many = f"{_NUMBERS[count] if count < len(_NUMBERS) else count}{' or more' * match.or_more}"
+    cards = speaker.say(match.cards, Kind.CARDS) if match.cards else "cards"
+    cards = cards.removeprefix("all ").removeprefix("the ")
+    total = f" whose face values add up to {speaker.say(match.total, Kind.NUMBER)}" if match.total else ""
+    takes_all = match.or_more and not match.total and "neighbo" not in qualities
+    return f"{how_many} {cards}{qualities}{total}{': all of them that show' * takes_all}."

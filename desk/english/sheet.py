@@ -1,0 +1,190 @@
+"""A variant as a sheet of rules to hand round the table."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import replace
+
+from trionfi.desk.english.cards import counted, joined, order_sentences, worth_sentences
+from trionfi.desk.english.phrases import Speaker
+from trionfi.desk.english.rules import rule_sentence
+from trionfi.desk.english.settings import HEADINGS, OPENINGS, SETTINGS, Wording
+from trionfi.engine.rules.basics import Phase
+from trionfi.engine.rules.expressions import Expressions
+from trionfi.engine.rules.load import Rules
+from trionfi.engine.rules.names import expression_of
+from trionfi.engine.rules.reader import Setting, default_line
+from trionfi.engine.rules.schemas import SCHEMAS
+from trionfi.engine.rules.scope import Kind
+from trionfi.grammar import tree
+from trionfi.grammar.text import fold
+
+_WIDTH = 80
+_ITEM = "  "  # starts a sentence that belongs to the one before
+
+
+def sheet(rules: Rules) -> str:
+    rows = [rules.title, "=" * min(len(rules.title), _WIDTH)]
+    for heading, sentences in chapters(rules).items():
+        rows += ["", heading, "-" * len(heading)]
+        rows += [wrapped(text.strip(), "  • " if text.startswith(_ITEM) else "") for text in sentences]
+    return "\n".join([*rows, ""])
+
+
+def wrapped(text: str, mark: str) -> str:
+    return textwrap.fill(
+        text, _WIDTH, initial_indent=mark, subsequent_indent=" " * len(mark), break_on_hyphens=False
+    )
+
+
+def chapters(rules: Rules) -> dict[str, list[str]]:
+    """The sheet's sentences, under their headings."""
+    speaker = Speaker(Expressions(rules.outline))
+    found = {
+        "The players": _players(rules),
+        "The cards": _cards(rules),
+        "Terms": _terms(rules, speaker, "names"),
+    }
+    for phase in rules.outline.phases:
+        found[HEADINGS[phase.section]] = _phase(rules, replace(speaker, phase=phase), phase.section)
+    scorer = replace(speaker, phase=Phase.SCORE)
+    found |= {HEADINGS["score"]: _scoring(rules, scorer), "Winning": _winning(rules, scorer)}
+    written = {heading: [_capital(text) for text in texts if text] for heading, texts in found.items()}
+    return {heading: texts for heading, texts in written.items() if texts}
+
+
+def rule_in_words(rules: Rules, phase: Phase, name: str) -> str:
+    """The sentence for one duty."""
+    line = next(line for line in rules.sections[phase.section] if line.name.written == name)
+    return rule_sentence(Speaker(Expressions(rules.outline), phase), line)
+
+
+def _capital(text: str) -> str:
+    return re.sub(r"^(\s*)(\w)", lambda first: first[1] + first[2].upper(), text)
+
+
+def _line(rules: Rules, section: str, name: str) -> tree.Line | None:
+    lines = rules.sections.get(section, ())
+    return next((line for line in lines if line.name.key == name and SCHEMAS[section].is_setting(line)), None)
+
+
+def _own_lines(rules: Rules, section: str) -> list[tree.Line]:
+    return [line for line in rules.sections.get(section, ()) if not SCHEMAS[section].is_setting(line)]
+
+
+def _players(rules: Rules) -> Iterator[str]:
+    players, teams = rules.players, len(set(rules.teams))
+    if players == 1:
+        yield "A patience for one player."
+        return
+    if rules.sides_by_bidding:
+        has_partner = _line(rules, "call", "partner holds")
+        who = "and a partner play" if has_partner else "plays"
+        yield f"{players} players. The highest bidder {who} against the rest."
+    elif teams < players:
+        seating = "partners sitting opposite" if players == 2 * teams else "seated alternately"
+        yield f"{players} players in {teams} teams, {seating}."
+    else:
+        yield f"{players} players, each for themselves."
+    if players > 2:
+        yield f"Play goes {'clockwise' if rules.outline.is_clockwise else 'counterclockwise'}."
+
+
+def _cards(rules: Rules) -> Iterator[str]:
+    deck = rules.deck
+    copies = min(deck.faces.count(face) for face in deck.faces)
+    yield f"The deck has {len(deck.faces)} cards{f', {copies} of each' * (copies > 1)}."
+    yield from (_ITEM + text for text in order_sentences(deck))
+    if any(deck.points):
+        yield f"The cards are worth {counted(sum(deck.points), 'point')} in all."
+        yield from (_ITEM + text for text in worth_sentences(deck, deck.points, "point"))
+    has_sums = any(
+        isinstance(line.value, tree.Match) and line.value.total for line in _own_lines(rules, "cover")
+    )
+    if has_sums or "values" in rules.sections:
+        values = zip(deck.faces, deck.face_values, strict=True)
+        odd = {f"{face.rank} {value:g}": value for face, value in values if face.rank != f"{value:g}"}
+        yield f"Face values are as printed{f', with {joined(sorted(odd, key=odd.__getitem__))}' * bool(odd)}."
+
+
+def _terms(rules: Rules, speaker: Speaker, section: str) -> Iterator[str]:
+    for line in _own_lines(rules, section):
+        value, name = expression_of(line), f"“{line.name.written[:1].upper()}{line.name.written[1:]}”"
+        kind = speaker.kind(value)
+        verb = "holds when" if kind == Kind.CONDITION else "means" if kind == Kind.CARDS else "is"
+        yield f"{_ITEM * (section == 'score')}{name} {verb} {speaker.say(value)}."
+
+
+def _phase(rules: Rules, speaker: Speaker, section: str) -> Iterator[str]:
+    yield OPENINGS.get(section, "")
+    yield from _settings(rules, speaker, section)
+    lines = _own_lines(rules, section)
+    if section == "cover":
+        yield "A match is:" if len(lines) == 1 else "A match is any of these:"
+    elif section != "declare" and sum(getattr(line.value, "force", "may") != "may" for line in lines) > 1:
+        yield "Where two of these rules cannot both be kept, the earlier one counts."
+    elif section == "tricks":
+        yield "Apart from this, you may play any card:" if lines else "You may play any card."
+    yield from (_ITEM + rule_sentence(speaker, line) for line in lines)
+
+
+def _settings(rules: Rules, speaker: Speaker, section: str, skip: str = "") -> Iterator[str]:
+    wordings = SETTINGS.get(section, {})
+    order = list(wordings)
+    for setting in sorted(
+        SCHEMAS[section].settings, key=lambda s: order.index(s.name) if s.name in order else len(order)
+    ):
+        line, wording = _line(rules, section, setting.name), wordings.get(setting.name)
+        if not line and wording and (wording.always or _line(rules, section, wording.needs)):
+            line = default_line(section, setting)
+        if line and setting.name != skip:
+            yield _setting(speaker, setting, wording, expression_of(line))
+
+
+def _setting(speaker: Speaker, setting: Setting, wording: Wording | None, value: tree.Expr) -> str:
+    if wording is None:
+        return f"{setting.name}: {value.span.text}. {setting.meaning}"
+    if fold(value.span.text) in wording.special:
+        return wording.special[fold(value.span.text)]
+    if setting.name == "each" and isinstance(value, tree.Number):
+        return f"Each player is dealt {counted(value.value, 'card')}."
+    speaker = speaker.about(wording.subject)
+    items = value.items if isinstance(value, tree.Chain) else tree.items_of(value)
+    parts = {
+        "{}": lambda: speaker.say(value, wording.kind),
+        "{one}": lambda: speaker.one(value),
+        "{rungs}": lambda: joined(" ".join(item.span.text.replace("..", " to ").split()) for item in items),
+        "{ranking}": lambda: joined(speaker.say(item, Kind.CARDS) for item in items),
+        "{tiers}": lambda: "; or, holding them all, ".join(map(speaker.one, items)),
+    }
+    return re.sub(r"\{\w*\}", lambda hole: parts[hole[0]](), wording.template)
+
+
+def _scoring(rules: Rules, speaker: Speaker) -> Iterator[str]:
+    if _own_lines(rules, "score"):
+        yield "At the end of a hand, work these out for each player:"
+        yield from _terms(rules, speaker, "score")
+    yield from _settings(rules, speaker, "score", skip="win")
+    if len(set(rules.teams)) < rules.players and _line(rules, "score", "score"):
+        yield "Partners add their scores together."
+
+
+def _winning(rules: Rules, speaker: Speaker) -> Iterator[str]:
+    hands = rules.program.hands
+    if until := _line(rules, "", "until"):
+        condition = speaker.about("someone").say(expression_of(until), Kind.CONDITION)
+        yield f"Hands are played until {condition}, but no more than {hands}."
+    else:
+        yield f"A game is {hands} hands." if hands > 1 else "A game is one hand." * ("tricks" in rules.phases)
+    if hands > 1:
+        yield f"Scores are added up{', and the deal moves on after each hand' * (rules.players > 1)}."
+    if win := _line(rules, "score", "win"):
+        yield f"You win if {speaker.say(expression_of(win), Kind.CONDITION)}."
+    elif "cover" in rules.phases:
+        yield "You win as soon as the stock is empty."
+        yield "The lower your score, the better." * rules.lowest_is_best
+    elif "battle" in rules.phases and not _line(rules, "score", "score"):
+        yield "The last player with cards wins."
+    else:
+        best = "lowest" if rules.lowest_is_best else "highest"
+        yield f"The {best} score wins. Equal scores share first place."

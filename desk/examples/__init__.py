@@ -1,0 +1,1 @@
+"""The `[example: …]` sections of a rules file, run on the interpreter."""

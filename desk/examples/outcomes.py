@@ -1,0 +1,179 @@
+"""Makes an example's moves, and compares what follows with its `then` lines."""
+
+import math
+from collections.abc import Iterator
+
+from trionfi.desk.examples.position import Position
+from trionfi.desk.examples.reading import Example, Fact
+from trionfi.desk.examples.words import STORED
+from trionfi.engine import stepping
+from trionfi.engine.machine import flow, moves
+from trionfi.engine.machine.state import Fault
+from trionfi.engine.naming import move_name
+from trionfi.engine.rules.basics import NOBODY, Card, Move, Phase, Seat, members
+from trionfi.engine.rules.load import Rules
+from trionfi.engine.rules.scope import Kind
+from trionfi.grammar import tree
+from trionfi.grammar.problems import Problem, RulesError, mistake
+from trionfi.grammar.text import fold
+
+_MEND = "Mend the rule, or the example."
+_NEAR = 1e-9
+
+
+def failures(rules: Rules, section: tree.Section) -> list[Problem]:
+    """What is wrong with one example; nothing if it holds."""
+    try:
+        return list(_Run(Position(Example(rules, section))).failures())
+    except RulesError as error:
+        return list(error.problems)
+
+
+class _Run:
+    def __init__(self, position: Position) -> None:
+        self._position, self._example, self._state = position, position.example, position.state
+        self._rules = position.example.rules
+        self._played = list(position.trick)
+
+    def failures(self) -> Iterator[Problem]:
+        if fact := self._example.find("moves"):
+            for item in tree.items_of(fact.value):
+                self._make(item)
+        title = self._example.heading.written.partition(":")[2].strip() or "this example"
+        for fact in sorted(self._example.asked, key=self._needs_score):
+            if self._needs_score(fact):
+                self._score()
+            if found := self._mismatch(fact):
+                yield Problem(fact.value.span, f"`{title}` does not hold: {found}", _MEND)
+
+    def _needs_score(self, fact: Fact) -> bool:
+        is_line = fact.about in self._rules.outline.score_lines and fact.about not in STORED
+        return is_line or fact.about in ("score", "win", "game over", "running score")
+
+    def _score(self) -> None:
+        if self._state.phase != Phase.SCORE:
+            flow.go_on(self._state, Phase.SCORE)
+        if self._state.fault != Fault.NONE:
+            cause = "in this example a line divides by zero, or looks up what its table lacks"
+            raise mistake(self._example.heading.span, cause, "Is a line such as `contract` missing from it?")
+
+    def _make(self, item: tree.Expr) -> None:
+        legal, names = self._legal(), self._move_names(item)
+        if len(names) != 1 or names[0] not in legal:
+            raise mistake(item.span, "this is not a legal move here", f"The legal moves are: {_list(legal)}.")
+        kind, choice = moves.split(legal[names[0]])
+        self._played += [choice] if kind == moves.Kind.PLAY else []
+        flow.step(self._state, legal[names[0]])
+
+    def _legal(self) -> dict[str, Move]:
+        state = self._state
+        if state.phase == Phase.SCORE:
+            return {}
+        if state.phase != Phase.COVER:
+            offered = [state.kind << moves.KIND_SHIFT | choice for choice in members(state.legal)]
+            return {fold(move_name(self._rules, move)): move for move in offered}
+        return {
+            self._match_name([state.tops[pile] for pile in members(moves.split(move)[1])]): move
+            for move in state.options[: state.move_count]
+        }
+
+    def _match_name(self, cards: list[Card]) -> str:
+        return " + ".join(fold(self._rules.deck.faces[card].name) for card in sorted(cards)) or "open a pile"
+
+    def _move_names(self, item: tree.Expr) -> list[str]:
+        """The moves that an item stands for, named as `_legal` names them."""
+        example, kind = self._example, self._state.kind
+        if self._state.phase in (Phase.CALL, Phase.DECLARE) and kind < moves.Kind.CALL:
+            return [fold(item.span.text)]
+        if isinstance(item, tree.Name) and item.key in ("nothing", "open a pile"):
+            return [] if item.key == "nothing" else [item.key]
+        if kind == moves.Kind.BID:
+            bids = members(int(example.constant(item, Kind.BIDS)))
+            is_ladder, last = self._rules.program.bid.is_ladder, len(self._rules.contracts)
+            return [
+                str(bid)
+                if is_ladder and bid > last
+                else fold(move_name(self._rules, kind << moves.KIND_SHIFT | bid))
+                for bid in bids
+            ]
+        if Phase.COVER not in self._rules.outline.phases:
+            return [fold(self._rules.deck.faces[card].name) for card in example.cards(item)]
+        parts = []
+        while isinstance(item, tree.Binary) and item.operator == "+":
+            parts.append(item.right)
+            item = item.left
+        return [self._match_name(example.cards(tree.Listing(item.span, (item, *parts))))]
+
+    def _mismatch(self, fact: Fact) -> str:
+        """What is the case instead, if the line does not hold."""
+        if fact.about in ("legal", "not legal"):
+            legal = self._legal()
+            named = {name for item in tree.items_of(fact.value) for name in self._move_names(item)}
+            holds = named == set(legal) if fact.about == "legal" else named.isdisjoint(legal)
+            return "" if holds else f"the legal moves are {_list(legal)}"
+        kind, found = self._value(fact, self._example.seat(fact))
+        if kind == Kind.CARDS:
+            expected = sum(1 << card for card in self._example.cards(fact.value))
+            shown = self._rules.deck.describe(int(found))
+            holds = shown == self._rules.deck.describe(expected)
+        elif kind == Kind.PLAYER:
+            holds, shown = (
+                found == self._example.player(fact.value, allow_nobody=True),
+                self._seat_name(int(found)),
+            )
+        else:
+            holds = math.isclose(found, self._example.constant(fact.value, kind), abs_tol=_NEAR)
+            shown = (
+                ("yes" if found else "no")
+                if self._example.kind(fact.value) == Kind.CONDITION
+                else f"{found:.10g}"
+            )
+        return "" if holds else f"`{fact.line.name.written.split(maxsplit=1)[1]}` is {shown}"
+
+    def _value(self, fact: Fact, seat: Seat) -> tuple[Kind, float]:
+        state, program, players = self._state, self._position.rules.program, self._rules.players
+        if stored := STORED.get(fact.about):
+            value = getattr(state, stored.field)
+            return stored.kind, value[seat] if stored.by_seat else value
+        if fact.about in map(fold, program.score.line_names):
+            slot = program.score.lines[
+                list(map(fold, program.score.line_names)).index(fact.about) * players + seat
+            ]
+            is_player = self._example.kind(fact.value) == Kind.PLAYER
+            return Kind.PLAYER if is_player else Kind.NUMBER, self._position.seating.loaded.value(state, slot)
+        match fact.about:
+            case "winner":
+                return self._winner(fact)
+            case "passes to":
+                receivers = program.passing.receivers
+                return Kind.PLAYER, receivers[((state.hand_number - 1) * players + seat) % len(receivers)]
+            case "void":
+                return Kind.CONDITION, state.is_void
+            case "win":
+                return Kind.CONDITION, stepping.outcome(state, seat) == 1
+            case "game over":
+                return Kind.CONDITION, state.is_over
+        return Kind.NUMBER, self._position.seating.loaded.value(state, program.score.scores[seat])
+
+    def _winner(self, fact: Fact) -> tuple[Kind, float]:
+        state, position = self._state, self._position
+        if position.phase != Phase.TRICKS or not self._played:
+            raise mistake(fact.line.name.span, "no card is played in this example", "Add a line `trick: …`.")
+        is_finished = len(self._played) >= self._rules.players
+        seat = state.trick_winners[position.trick_number - 1] if is_finished else state.winner
+        if self._example.kind(fact.value) == Kind.PLAYER:
+            return Kind.PLAYER, seat
+        return Kind.CARDS, 0 if seat == NOBODY else 1 << self._played[
+            (seat - position.leader) % self._rules.players
+        ]
+
+    def _seat_name(self, seat: Seat) -> str:
+        return (
+            "nobody"
+            if seat == NOBODY
+            else "after " * ((seat - self._example.me) % self._rules.players) + "me"
+        )
+
+
+def _list(names: dict[str, Move]) -> str:
+    return ", ".join(names) or "nothing"

@@ -1,0 +1,155 @@
+"""Reads an example's lines: what each is about, whose it is, and the cards or numbers that it names."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from trionfi.desk.examples.words import ASKED, GIVEN, STORED
+from trionfi.engine.rules.basics import NOBODY, Card, Cards, Phase, Seat, members
+from trionfi.engine.rules.expressions import Expressions
+from trionfi.engine.rules.load import Rules
+from trionfi.engine.rules.names import expression_of
+from trionfi.engine.rules.scope import Kind, Scope
+from trionfi.grammar import tree
+from trionfi.grammar.problems import Span, did_you_mean, mistake
+from trionfi.grammar.text import fold
+from trionfi.grammar.values import parse_value
+
+_BY_SEAT = ("won last trick", "partner", "passes to", "score", "win")
+
+
+@dataclass(frozen=True)
+class Fact:
+    """One line: `then tricks won of left: 2`."""
+
+    line: tree.Line
+    about: str
+    owner: str  # the words after `of`; empty for the example's own player
+
+    @property
+    def value(self) -> tree.Expr:
+        return expression_of(self.line)
+
+
+class Example:
+    """It is told by one player, `me`, who sits after the dealer unless it says otherwise."""
+
+    def __init__(self, rules: Rules, section: tree.Section) -> None:
+        self.rules, self.heading = rules, section.name
+        self.me = min(1, rules.players - 1)
+        self.given: list[Fact] = []
+        self.asked: list[Fact] = []
+        self._expressions = Expressions(rules.outline)
+        self._roles = {"dealer": 0, "taker": NOBODY}
+        for line in section.lines:
+            self._add(line)
+        if not self.asked:
+            mend = "Add a line that starts with `then`, such as `then legal: …` or `then score: 10`."
+            raise mistake(section.name.span, "this example expects nothing", mend)
+        self._roles["taker"] = self.me if self.find("contract") else NOBODY
+        for role in self._roles:
+            if fact := self.find(role):
+                self._roles[role] = self.player(fact.value, allow_nobody=role == "taker")
+
+    @property
+    def dealer(self) -> Seat:
+        return self._roles["dealer"]
+
+    @property
+    def taker(self) -> Seat:
+        return self._roles["taker"]
+
+    def find(self, about: str) -> Fact | None:
+        return next((fact for fact in self.given if fact.about == about), None)
+
+    def _add(self, line: tree.Line) -> None:
+        key, game = line.name.key.removeprefix("then "), self.rules.outline
+        is_asked = key != line.name.key
+        phases = {name: phase for name, (phase, _) in (ASKED if is_asked else GIVEN).items()}
+        phases |= {name: stored.phase for name, stored in STORED.items()}
+        lines = [name for name in game.score_lines if name not in ("score", "team score", "win")]
+        personal = (
+            lines if is_asked else [*game.declarations, *(f"previous {name}" for name in game.remembered)]
+        )
+        known = [
+            *(name for name, phase in phases.items() if phase in (None, *game.phases)),
+            *lines,
+            *personal,
+        ]
+        about = max((name for name in known if f"{key} of ".startswith(f"{name} of ")), key=len, default="")
+        if not about:
+            mend = did_you_mean(key, known, f"It can be: {', '.join(dict.fromkeys(known))}.")
+            mend = f"To expect it, write `then {key}`." if key in ASKED and not is_asked else mend
+            raise mistake(line.name.span, f"an example of this game has no line `{line.name.written}`", mend)
+        fact = Fact(line, about, key.removeprefix(about).removeprefix(" of "))
+        if fact.owner and not (
+            about in (*personal, *_BY_SEAT) or (about in STORED and STORED[about].by_seat)
+        ):
+            raise mistake(
+                line.name.span, f"`{about}` is given for the whole table", f"Leave out `of {fact.owner}`."
+            )
+        if not is_asked and any((other.about, other.owner) == (about, fact.owner) for other in self.given):
+            raise mistake(line.name.span, f"`{line.name.written}` is given twice", "Remove one.")
+        (self.asked if is_asked else self.given).append(fact)
+
+    @property
+    def phase(self) -> Phase:
+        phases = self.rules.outline.phases
+        if fact := self.find("phase"):
+            named = {phase.section: phase for phase in (*phases, Phase.SCORE)}
+            if isinstance(fact.value, tree.Name) and fact.value.key in named:
+                return named[fact.value.key]
+            raise mistake(fact.value.span, "this game has no such phase", f"It has: {', '.join(named)}.")
+        return phases[-1] if any(map(self.find, ("hand", "trick", "table", "stock"))) else Phase.SCORE
+
+    def seat(self, fact: Fact) -> Seat:
+        """Whose line it is."""
+        if not fact.owner:
+            return self.me
+        name = fact.line.name.span
+        span: Span = name.part(max(0, len(name.text) - len(fact.owner)), len(name.text))
+        player, _ = parse_value(span, fact.owner[: len(span.text)])
+        if not isinstance(player, tree.Expr):
+            raise mistake(span, "this is not a player", "Write `left`, `across`, `right` or `dealer`.")
+        return self.player(player)
+
+    def player(self, expr: tree.Expr, allow_nobody: bool = False) -> Seat:
+        is_role = isinstance(expr, tree.Name) and expr.key in self._roles
+        seat = self._roles[fold(expr.span.text)] if is_role else int(self.constant(expr, Kind.PLAYER))
+        if seat == NOBODY and not allow_nobody:
+            raise mistake(expr.span, f"nobody is `{expr.span.text}` in this example")
+        return seat
+
+    def kind(self, expr: tree.Expr) -> Kind:
+        if isinstance(expr, tree.Name) and expr.key in self._roles:
+            return Kind.PLAYER
+        return self._expressions.value(expr, None, Scope(self.rules.outline, None, self.me)).kind
+
+    def constant(self, expr: tree.Expr, kind: Kind) -> float:
+        value = self._expressions.constant(expr, kind, Scope(self.rules.outline, None, self.me))
+        if isinstance(value, float) and math.isnan(value):
+            raise mistake(expr.span, "this is not a number that can be worked out")
+        return value
+
+    def whole(self, fact: Fact, least: int, most: int) -> int:
+        number = self.constant(fact.value, Kind.NUMBER)
+        if number not in range(least, most + 1):
+            raise mistake(fact.value.span, f"`{fact.about}` is a whole number from {least} to {most} here")
+        return int(number)
+
+    def cards(self, expr: tree.Expr, taken: Cards = 0) -> list[Card]:
+        """In the order written. A card's name stands for one copy of it, and a wider set for all its cards."""
+        cards = []
+        for item in tree.items_of(expr):
+            for card in self._each(item, taken):
+                cards.append(card)
+                taken |= 1 << card
+        return cards
+
+    def _each(self, item: tree.Expr, taken: Cards) -> Iterator[Card]:
+        named, faces = int(self.constant(item, Kind.CARDS)), self.rules.deck.faces
+        is_one = len({faces[card].name for card in members(named)}) == 1
+        if (not named & ~taken) if is_one else named & taken:
+            name = faces[next(members(named & taken))].name
+            raise mistake(item.span, f"the {name} is already elsewhere in this example", "Use another card.")
+        yield from [next(members(named & ~taken))] if is_one else reversed(list(members(named)))

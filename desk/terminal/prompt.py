@@ -1,0 +1,148 @@
+"""Shows a person what their seat knows, and asks for a move."""
+
+from trionfi.desk.english.sheet import rule_in_words, sheet
+from trionfi.desk.terminal.screen import BOLD, DIM, Screen
+from trionfi.engine.errors import IllegalMoveError
+from trionfi.engine.game import Game
+from trionfi.engine.machine.moves import KIND_SHIFT, Kind, split
+from trionfi.engine.players import Player
+from trionfi.engine.rules.basics import Move, Phase, members
+from trionfi.grammar.problems import did_you_mean
+from trionfi.grammar.text import fold, printable
+
+HELP = "Type a move's number or name, or: hint, rules, help, quit."
+_QUESTIONS = {
+    Kind.BID: "Your bid",
+    Kind.SUIT: "Choose a suit",
+    Kind.DECLARE: "Declare",
+    Kind.CALL: "Call a card",
+    Kind.PASS: "Pass a card",
+    Kind.DISCARD: "Discard",
+    Kind.SHOW: "Show a card",
+    Kind.PLAY: "Play",
+    Kind.COVER: "Your move",
+    Kind.PLACE: "Place the card",
+}
+
+
+class Quit(Exception):
+    """The player has left the table."""
+
+
+class Prompt:
+    """One decision. Its menu also holds what is not allowed, so that choosing it can be explained."""
+
+    def __init__(self, game: Game, screen: Screen, adviser: Player) -> None:
+        self._game, self._screen, self._adviser, self._view = game, screen, adviser, game.view
+        self._kind = kind = split(game.moves[0])[0]
+        self._is_from_hand = Kind.PASS <= kind <= Kind.PLAY
+        choices = (
+            self._view.hand
+            if self._is_from_hand
+            else members(game.state.bids_offered)
+            if kind == Kind.BID
+            else ()
+        )
+        moves = [kind << KIND_SHIFT | choice for choice in choices] or list(game.moves)
+        names = [self._view.name(move) for move in moves]
+        # Bids that are numbers are typed as themselves.
+        self._is_numbered = not any(name.isdecimal() for name in names)
+        self._menu = dict(
+            zip(map(str, range(1, len(moves) + 1)) if self._is_numbered else names, moves, strict=True)
+        )
+
+    def ask(self) -> Move:
+        self._show()
+        while True:
+            try:
+                typed = fold(input(f"{_QUESTIONS[self._kind]}> "))
+            except (EOFError, KeyboardInterrupt):
+                print()
+                raise Quit from None
+            except UnicodeDecodeError:
+                typed = "help"
+            try:
+                if move := self._answer(typed):
+                    return move
+            except IllegalMoveError as refusal:
+                self._screen.say(f"  {refusal}")
+
+    def _show(self) -> None:
+        view, screen, legal = self._view, self._screen, self._game.moves
+        if view.phase == Phase.COVER:
+            screen.say(f"Piles, with {self._game.state.stock_left} cards in the stock:", BOLD)
+            screen.row([screen.styled(view.card_name(card)) for card in view.table])
+            if self._kind == Kind.PLACE:
+                screen.say(
+                    f"The card to place: {view.card_name(self._game.state.stock[self._game.state.drawn - 1])}"
+                )
+        else:
+            screen.say("Your hand:", BOLD)
+        if not self._is_from_hand and view.hand:
+            screen.row([screen.styled(view.card_name(card)) for card in view.hand])
+            screen.say("Your choices:", BOLD)
+        items = []
+        for label, move in self._menu.items():
+            text = (
+                f"{label}:{' ' * (not self._is_from_hand)}{view.name(move)}" if self._is_numbered else label
+            )
+            items.append(screen.styled(text) if move in legal else screen.styled(f"({text})", DIM))
+        screen.row(items)
+
+    def _answer(self, typed: str) -> Move | None:
+        game, screen = self._game, self._screen
+        if typed in ("quit", "q", "exit"):
+            raise Quit
+        if typed in ("hint", "h", "?"):
+            screen.say(f"  {self._adviser.spec} suggests: {self._view.name(game.choose(self._adviser))}")
+        elif typed == "rules":
+            print(printable(sheet(game.rules)))
+            self._show()
+        elif not typed and len(game.moves) == 1:
+            return game.moves[0]
+        elif typed in ("", "help"):
+            screen.say(f"  {HELP} What is in parentheses is not allowed now. Enter makes an only move.")
+        else:
+            return self._allowed(self._menu.get(typed) or self._named(typed))
+        return None
+
+    def _named(self, typed: str) -> Move:
+        view, faces = self._view, self._game.rules.deck.faces
+        moves = sorted(self._menu.values(), key=lambda move: move not in self._game.moves)
+        found = [move for move in moves if fold(view.name(move)) == typed]
+        if not found and Kind.CALL <= self._kind <= Kind.PLAY:
+            cards = {card for card, face in enumerate(faces) if typed in self._screen.spellings(face)}
+            try:
+                cards = cards or set(view.named(typed))
+            except ValueError:
+                cards = set()
+            found = [move for move in moves if split(move)[1] in cards]
+            if cards and not found:
+                raise IllegalMoveError(
+                    "You do not hold that." if self._is_from_hand else "That cannot be called."
+                )
+        names = list(dict.fromkeys(map(view.name, found)))
+        if len(names) > 1:
+            raise IllegalMoveError(f"Which one: {', '.join(names)}?")
+        if not found:
+            raise IllegalMoveError(f"That is not a move. {did_you_mean(typed, map(view.name, moves), HELP)}")
+        return found[0]
+
+    def _allowed(self, move: Move) -> Move:
+        game = self._game
+        if move in game.moves:
+            return move
+        rule = game.forbidding_line(split(move)[1])
+        if (
+            self._kind == Kind.BID
+            and game.rules.program.bid.is_ladder
+            and 0 < split(move)[1] <= game.state.contract
+        ):
+            reason = "You have to bid higher than the last bid, or pass."
+        elif rule:
+            reason = (
+                f"The rule `{rule}` forbids it: {rule_in_words(game.rules, Phase(game.state.phase), rule)}"
+            )
+        else:
+            reason = "It is not one of the cards for this declaration."
+        raise IllegalMoveError(f"Not {self._view.name(move)}. {reason}")

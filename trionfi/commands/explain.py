@@ -1,0 +1,22 @@
+"""`trionfi explain`: a variant's rules in plain English."""
+
+from typing import Annotated
+
+import typer
+
+from trionfi.commands.naming import Settings, Variant, load
+from trionfi.grammar.text import printable
+
+
+def explain(
+    variant: Variant,
+    resolved: Annotated[
+        bool, typer.Option("--resolved", help="Print one rules file that extends nothing.")
+    ] = False,
+    settings: Settings = None,
+) -> None:
+    """Print the rules as a sheet to hand round the table."""
+    from trionfi.desk.english.sheet import sheet
+
+    rules = load(variant, settings)
+    print(printable(rules.text if resolved else sheet(rules)), end="")

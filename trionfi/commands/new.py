@@ -1,0 +1,27 @@
+"""`trionfi new`: a starter file for a house rule."""
+
+import shlex
+from typing import Annotated
+
+import typer
+
+from trionfi.commands.naming import complete_variant
+from trionfi.grammar.text import printable
+
+
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The file to write, with or without .rules.")],
+    parent: Annotated[
+        str,
+        typer.Option(
+            "--from", metavar="VARIANT", help="The game to start from.", autocompletion=complete_variant
+        ),
+    ],
+) -> None:
+    """Write a commented rules file to start a variant from."""
+    from trionfi.desk.starter import write_starter
+
+    path = write_starter(name, parent)
+    file = shlex.quote(str(path))
+    steps = [f"check {file}", f"explain {file}", f"compare {shlex.quote(parent)} {file}"]
+    print(printable("\n    trionfi ".join([f"Wrote {path}. Change it in any text editor, then:", *steps])))

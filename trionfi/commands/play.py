@@ -1,0 +1,58 @@
+"""`trionfi play`: a game in the terminal."""
+
+import secrets
+from typing import Annotated
+
+import typer
+
+from trionfi.commands.naming import Settings, Variant, complete_strategy, load
+from trionfi.grammar.problems import TrionfiError
+
+_LARGEST = 2**63 - 1
+
+
+def play(
+    variant: Variant,
+    strategies: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--strategy",
+            "-s",
+            metavar="STRATEGY",
+            help="Who plays the other seats. Several take the seats in turn.  [default: greedy]",
+            autocompletion=complete_strategy,
+        ),
+    ] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Let the strategies play, all cards open.")] = False,
+    seat: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Your seat; seat 0 deals first.  [default: 0]")
+    ] = None,
+    hints: Annotated[
+        str,
+        typer.Option(metavar="STRATEGY", help="Who answers `hint`.", autocompletion=complete_strategy),
+    ] = "greedy",
+    seed: Annotated[
+        int | None, typer.Option(metavar="K", min=0, max=_LARGEST, help="As in `run`.  [default: 0]")
+    ] = None,
+    deal: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=0, max=_LARGEST, help="The deal.  [default: any; with --seed, 0]"),
+    ] = None,
+    pause: Annotated[
+        float, typer.Option(metavar="SECONDS", min=0, max=60, help="The wait after a move, in a terminal.")
+    ] = 0.4,
+    settings: Settings = None,
+) -> None:
+    """Play a variant in the terminal, or watch strategies play it."""
+    rules = load(variant, settings)
+    if watch and seat is not None:
+        raise TrionfiError("error: with `--watch` you have no seat\n    Leave out one of the two.")
+    if (seat or 0) >= rules.players:
+        raise TrionfiError(f"error: there is no seat {seat}\n    Seats go from 0 to {rules.players - 1}.")
+    if deal is None:
+        deal = secrets.randbelow(1_000_000) if seed is None else 0
+
+    from trionfi.desk.terminal.sitting import Sitting
+
+    sitting = Sitting(rules, strategies or ["greedy"], None if watch else seat or 0, seed or 0, deal, pause)
+    sitting.watch() if watch else sitting.play(hints)
