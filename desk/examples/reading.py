@@ -151,5 +151,5 @@ class Example:
         is_one = len({faces[card].name for card in members(named)}) == 1
         if (not named & ~taken) if is_one else named & taken:
             name = faces[next(members(named & taken))].name
-            raise mistake(item.span, f"the {name} is already elsewhere in this example", "Use another card.")
+            raise mistake(item.span, f"the {name} is already used in this example", "Use another card.")
         yield from [next(members(named & ~taken))] if is_one else reversed(list(members(named)))
