@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from numbers import Number
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
@@ -12,9 +11,6 @@ from trionfi.runner.analysis.figures import Measure
 from trionfi.runner.analysis.results import VariantResults
 from trionfi.runner.analysis.sheets import Sheet
 from trionfi.runner.analysis.summary import Summary
-
-if TYPE_CHECKING:
-    from trionfi.engine.rules.differences import Difference
 
 _CLOSING_VARIANTS = 30
 _CLOSING_FINDINGS = 5
@@ -49,8 +45,8 @@ def full_summary(summary: Summary) -> str:
     )
 
 
-def comparison(summary: Summary, rules: Sequence["Difference"]) -> str:
-    """Two variants: the rules that differ, and each difference that they make."""
+def comparison(summary: Summary) -> str:
+    """Two variants side by side, and each difference in words."""
     baseline, variant = summary.variants
     deals = words.counted(min(variant.stored.deals, baseline.stored.deals), "deal")
     played = f"{deals} played by {' and '.join(variant.stored.strategies)}, {words.pairing(variant)}"
@@ -58,20 +54,9 @@ def comparison(summary: Summary, rules: Sequence["Difference"]) -> str:
     changes = [words.change(variant, figure) for figure in figures]
     return _join(
         summary.cautions,
-        [f"From {baseline.name} to {variant.name}, these rules change:", *_indented(_rule_changes(rules))],
         [*layout(sheets.overview(summary.variants)), "", *sheets.overview_key(summary.variants)],
         [f"In {variant.name} ({played}):", *_indented(changes)] if changes else [],
     )
-
-
-def _rule_changes(rules: Sequence["Difference"]) -> list[str]:
-    lines = [
-        f"{mark} [{each.section}] {each.name}: {value}" if each.section else f"{mark} {each.name}: {value}"
-        for each in rules
-        for mark, value in (("-", each.before), ("+", each.after))
-        if value is not None
-    ]
-    return lines or ["none"]
 
 
 def plain_rows(head: Sequence[str], rows: Sequence[Sequence[object]]) -> str:

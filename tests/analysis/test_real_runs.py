@@ -25,7 +25,7 @@ def in_a_fresh_folder(tmp_path, monkeypatch):
 def test_compare_finds_the_known_worth_of_a_ninth_pile(trionfi):
     arguments = ["compare", "beat-the-devil", "beat-the-devil-nine", "--deals", "50k", *HERE]
     text = trionfi(*arguments).out
-    assert "  - [cover] piles: 8\n  + [cover] piles: 9\n" in text
+    assert "[cover]\n- piles: 8\n+ piles: 9\n" in text
     assert "50,000 deals played by random, on the same deals" in text
     assert re.search(r"random wins 2[01]\.\d ± 0\.4 percentage points more often", text)
 
@@ -41,9 +41,8 @@ def test_compare_of_a_rule_that_does_nothing_in_a_file_of_the_same_name(trionfi)
     Path("tarocchi.rules").write_text("extends: tarocchi-must-trump\n")
     Path("house/tarocchi.rules").write_text("extends: tarocchi-must-trump\n[score]\nunused: 1\n")
     text = trionfi("compare", "tarocchi.rules", "house/tarocchi.rules", "--deals", "1000", *HERE).out
-    assert text.startswith(
-        "From tarocchi to house/tarocchi.rules, these rules change:\n  + [score] unused: 1\n"
-    )
+    assert "[score]\n+ unused: 1\n" in text
+    assert "In house/tarocchi.rules (1,000 deals" in text
     assert (
         "the dealer's team wins: no difference found, and any is smaller than 0.4 percentage points" in text
     )

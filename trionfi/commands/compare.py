@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from trionfi.commands.naming import complete_variant
 from trionfi.commands.options import Address, Deals, Out, Precision, Seed, Set, Strategies, Workers
 from trionfi.commands.reading import AsJson
 from trionfi.commands.run import INTERRUPTED, SOME_FAILED
@@ -20,8 +21,13 @@ from trionfi.runner.values import read_assignments, read_count, read_precision
 
 
 def compare(
-    first: Annotated[str, typer.Argument(metavar="A", help="The game as it is: a shipped name or a path.")],
-    second: Annotated[str, typer.Argument(metavar="B", help="The game with the house rule.")],
+    first: Annotated[
+        str, typer.Argument(metavar="A", help="The game as it is.", autocompletion=complete_variant)
+    ],
+    second: Annotated[
+        str,
+        typer.Argument(metavar="B", help="The game with the house rule.", autocompletion=complete_variant),
+    ],
     strategies: Strategies = None,
     deals: Deals = None,
     seed: Seed = None,
@@ -33,6 +39,7 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Play two variants on the same deals, and say what the second changes."""
+    from trionfi.desk.changes import changes
     from trionfi.engine.rules.differences import differences
     from trionfi.engine.rules.load import load_rules
     from trionfi.runner.analysis.summary import summarise_pair
@@ -60,12 +67,11 @@ def compare(
         raise typer.Exit(INTERRUPTED) from None
 
     summary = summarise_pair(results.location, before, after)
-    changed = differences(before, after)
     if as_json:
-        about = {"out": str(results.location), "rules": [asdict(each) for each in changed]}
+        about = {"out": str(results.location), "rules": [asdict(each) for each in differences(before, after)]}
         print(json.dumps(about | summary.as_dict(), indent=1))
     else:
-        print(comparison(summary, changed))
+        print(printable(changes(before, after)), comparison(summary), sep="\n\n")
         print(printable(f"\nResults are in {results.location}"))
     if results.failures:
         print(printable("\n\n".join(results.failures)), file=sys.stderr)
