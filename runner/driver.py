@@ -9,11 +9,11 @@ from trionfi.runner.analysis.sequential import next_checkpoint
 from trionfi.runner.backends import Backend
 from trionfi.runner.format import Key, stretches
 from trionfi.runner.parquet import floats
+from trionfi.runner.precision import WinRates
 from trionfi.runner.progress import Progress, milestones
 from trionfi.runner.schedule import Job, Schedule
 from trionfi.runner.shards import Lost, Report, Shard
 from trionfi.runner.store import Store
-from trionfi.runner.tally import Tally
 
 # Small parts wait to be merged, but readers should see something: the wait doubles between these seconds.
 _FIRST_WAIT, _LONGEST_WAIT = 5, 900
@@ -24,7 +24,7 @@ class Driver:
 
     def __init__(self, schedule: Schedule, store: Store, precision: float | None) -> None:
         self._schedule, self._store, self._precision = schedule, store, precision
-        self._tallies = {key: Tally(job.match) for key, job in schedule.jobs.items() if precision}
+        self._rates = {key: WinRates(job.match) for key, job in schedule.jobs.items() if precision}
         self._out = 0  # shards being played
         self._wait: float = _FIRST_WAIT
         self._published_at = time.monotonic()
@@ -85,15 +85,15 @@ class Driver:
             self._unfinished.discard(job)
 
     def _count(self, key: Key, file: str) -> None:
-        for outcomes in self._store.outcomes(file) if key in self._tallies else ():
-            self._tallies[key].add(floats(outcomes))
+        for outcomes in self._store.outcomes(file) if key in self._rates else ():
+            self._rates[key].add(floats(outcomes))
 
     def _review(self, job: Job) -> None:
         """At a checkpoint, stop a job that is precise enough, or else let it go on to the next."""
         if not self._precision or job.done >= job.end:
             return
         job.checkpoint = next_checkpoint(job.done)
-        shortfall = self._tallies[job.key].margin() / self._precision
+        shortfall = self._rates[job.key].margin() / self._precision
         if job.done and job.done == next_checkpoint(job.done - 1) and shortfall <= 1:
             job.goal = job.done
         job.forecast = max(job.checkpoint, math.ceil(job.done * shortfall**2))

@@ -16,7 +16,7 @@ from trionfi.grammar.problems import Problem, RulesError, TrionfiError, mistake
 from trionfi.grammar.text import fold, printable
 from trionfi.runner.format import Variant
 from trionfi.runner.plan import Plan, Sweep
-from trionfi.runner.plugins import PackedStrategy, pack
+from trionfi.runner.plugins import PackedStrategy, pack, pack_function
 from trionfi.runner.seatings import pairings
 from trionfi.runner.values import check_sweep
 
@@ -45,7 +45,7 @@ class Entrants:
 
     @property
     def has_plugins(self) -> bool:
-        return any(packed.file for packed in self.strategies.values())
+        return any(packed.is_plugin for packed in self.strategies.values())
 
 
 def gather(plan: Plan) -> Entrants:
@@ -61,7 +61,8 @@ def gather(plan: Plan) -> Entrants:
 
     strategies = {}
     for spec in dict.fromkeys(plan.strategies):
-        player, strategies[spec] = pack(spec, plan.folder)
+        function = plan.functions.get(spec)
+        player, strategies[spec] = pack_function(spec, function) if function else pack(spec, plan.folder)
         for _, rules in loaded:
             player.prepare(rules)
     return Entrants(plan, {entry.variant.name: entry for entry, _ in loaded}, strategies)

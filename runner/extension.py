@@ -3,6 +3,7 @@
 import copy
 from importlib import metadata
 
+from trionfi.engine.batch import PLAY_VERSION
 from trionfi.engine.rules.differences import differences
 from trionfi.engine.rules.load import rules_from_text
 from trionfi.grammar.problems import TrionfiError
@@ -16,8 +17,6 @@ _MOST_SHOWN = 10
 
 def extend(earlier: Run | None, entrants: Entrants, where: str) -> tuple[Run, list[Key]]:
     """The run with the plan in it, and the plan's pairings. What has no results yet may change freely."""
-    from trionfi.engine.batch import PLAY_VERSION
-
     plan = entrants.plan
     run = Run(PLAY_VERSION, plan.seed, plan.record_moves)
     if earlier and any(map(_has_results, earlier.variants)):

@@ -28,6 +28,9 @@ def matches(run: Run, keys: Iterable[Key], entrants: Entrants) -> dict[Key, Matc
 
 def explain(failure: Failure, match: Match, entrants: Entrants) -> str:
     """A failure's message, with the command that plays just those games."""
+    message = f"error: {failure.message.removeprefix('error: ')}"
+    if any(packed.pickled for packed in match.strategies):
+        return message  # no command can name a notebook's function
     entry, folder = entrants.entries[match.variant.name], entrants.plan.folder or Path()
     alone = Plan(
         variants=[_from_here(entry.spec, folder)],
@@ -41,7 +44,7 @@ def explain(failure: Failure, match: Match, entrants: Entrants) -> str:
     )
     deals = failure.deals
     which = str(deals[0]) if len(deals) == 1 else f"{deals[0]}..{deals[-1]}"
-    return f"{failure.message}\n    To see it again: {alone.command('--only-deal', which)}"
+    return f"{message}\n    To see it again: {alone.command('--only-deal', which)}"
 
 
 def _from_here(spec: str, folder: Path) -> str:

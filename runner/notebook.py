@@ -2,19 +2,22 @@
 
 import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
+from trionfi.grammar.problems import mistake
 from trionfi.grammar.text import printable
 from trionfi.runner.plan import DEFAULT_TIMEOUT, ROUND_ROBIN, Plan, read_pairing, read_record
 from trionfi.runner.results import Results
 from trionfi.runner.values import check_sweep, read_count, read_precision, read_values
 
 _Name = str | os.PathLike[str]
+_Strategy = str | Callable[..., Any]
 
 
 def run(
     variants: _Name | Iterable[_Name],
-    strategies: str | Iterable[str] = "random",
+    strategies: _Strategy | Iterable[_Strategy] = "random",
     *,
     deals: float | str | None = None,
     seed: int = 0,
@@ -34,14 +37,17 @@ def run(
     >>> results = run("beat-the-devil", vary={"piles": range(7, 11)}, deals=1e5)
     >>> results.table().to_pandas().groupby("set_piles").outcome.mean()
 
-    A pairing that fails is logged, and listed in the results' `failures`.
+    A strategy may be a function or a class. A pairing that fails is logged, and listed in the
+    results' `failures`.
     """
     from trionfi.runner.tournament import run_tournament
 
     names = [variants] if isinstance(variants, str | os.PathLike) else variants
+    players = _by_name([strategies] if isinstance(strategies, str) or callable(strategies) else strategies)
     plan = Plan(
         variants=[os.fspath(name) for name in names],
-        strategies=[strategies] if isinstance(strategies, str) else list(strategies),
+        strategies=list(players),
+        functions={name: player for name, player in players.items() if callable(player)},
         deals=None if deals is None else read_count(deals),
         seed=int(seed),
         settings={name: str(value) for name, value in (settings or {}).items()},
@@ -61,6 +67,15 @@ def run(
 def open_results(where: _Name) -> Results:
     """The results of an earlier run, or of one that is still going."""
     return Results(where)
+
+
+def _by_name(strategies: Iterable[_Strategy]) -> dict[str, _Strategy]:
+    named: dict[str, _Strategy] = {}
+    for each in strategies:
+        name = each if isinstance(each, str) else getattr(each, "__name__", getattr(each, "name", "unnamed"))
+        if named.setdefault(name, each) != each:
+            raise mistake(None, f"two different strategies are named `{name}`", "Rename one.")
+    return named
 
 
 def _values(given: str | Iterable[object]) -> list[str]:

@@ -1,8 +1,8 @@
 """What a tournament is to play."""
 
 import shlex
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +40,7 @@ class Plan:
     record_moves: bool = False
     timeout: float = DEFAULT_TIMEOUT  # seconds that one decision may take; 0 for any
     folder: Path | None = None  # what relative paths start from, if not the working folder
+    functions: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # strategies given as objects
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed < 2**63:
@@ -54,7 +55,9 @@ class Plan:
         return self.deals or (DEFAULT_DEALS_FOR_PRECISION if self.precision else DEFAULT_DEALS)
 
     def as_data(self) -> dict[str, Any]:
-        return asdict(self) | {"deals": self.most_deals, "folder": self.folder and str(self.folder)}
+        data = asdict(replace(self, deals=self.most_deals, functions={}))
+        del data["functions"]
+        return data | {"folder": self.folder and str(self.folder)}
 
     def command(self, *more: str) -> str:
         """The shell command for this plan. Sweeps can only be said in a plan file."""

@@ -13,6 +13,8 @@ import psutil
 
 from trionfi.grammar.problems import TrionfiError, mistake
 from trionfi.grammar.text import printable
+from trionfi.runner.backends.local import one_worker
+from trionfi.runner.backends.ray_pool import ray_pool
 from trionfi.runner.driver import Driver
 from trionfi.runner.entrants import Entrants, gather
 from trionfi.runner.extension import extend
@@ -125,9 +127,6 @@ def _open(
 def _play(
     schedule: Schedule, store: Store, entrants: Entrants, workers: int | None, address: str | None
 ) -> None:
-    from trionfi.runner.backends.local import one_worker
-    from trionfi.runner.backends.ray_pool import ray_pool
-
     driver = Driver(schedule, store, entrants.plan.precision)
     if driver.finished:
         _log.info("All of these games have been played already.")

@@ -4,14 +4,16 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
 
 from trionfi.engine.batch import Played, Table, warm
 from trionfi.engine.errors import PlayError
+from trionfi.engine.players import Player
 from trionfi.engine.rules.load import rules_from_text
 from trionfi.grammar.problems import TrionfiError
 from trionfi.runner.parquet import GROUP_ROWS, Writer
@@ -20,12 +22,11 @@ from trionfi.runner.rows import RowMaker
 from trionfi.runner.shards import Failure, Match, Report, Shard
 from trionfi.runner.watchdog import Stalled, watch
 
-if TYPE_CHECKING:
-    from trionfi.strategies.loading import Player
-
 _LARGEST_PART = 16 << 20  # bytes; a part is held in memory until it is whole
 _BATCH_SECONDS = 0.2
 _BATCH_GROWTH = 32
+
+_rules_from_text = lru_cache(maxsize=64)(rules_from_text)
 
 
 class Worker:
@@ -61,9 +62,9 @@ class Worker:
 class Games:
     """A match's tables, one for each lineup."""
 
-    def __init__(self, match: Match, players: dict[str, "Player"]) -> None:
+    def __init__(self, match: Match, players: dict[str, Player]) -> None:
         self._match = match
-        self.rules = rules_from_text(match.variant.rules, match.variant.name)
+        self.rules = _rules_from_text(match.variant.rules, match.variant.name)
         for player in players.values():
             player.prepare(self.rules)
         self._tables = [

@@ -1,11 +1,10 @@
-"""Intervals that stay valid however often one looks, and the rule that stops `--precision`.
+"""Intervals that stay valid however often one looks, and the moments at which `--precision` looks.
 
 The bound is Robbins's normal mixture. With 95% probability a mean of many deals stays, at every
 number of deals at once, within `critical_value(deals)` standard errors of the truth.
 """
 
 import math
-from dataclasses import dataclass
 
 _RISK = 0.05
 _TUNED_FOR = 500  # the mixture's scale, in deals; the bound is tightest at about ten times this
@@ -24,24 +23,3 @@ def next_checkpoint(deals: int) -> int:
     while checkpoint <= deals:
         checkpoint += checkpoint // 4
     return checkpoint
-
-
-@dataclass(frozen=True)
-class Rate:
-    """The mean and variance, over deals, of something between 0 and 1."""
-
-    deals: int
-    mean: float
-    variance: float
-
-    def interval(self) -> tuple[float, float]:
-        """Wilson's interval with the observed variance, so a rate that never varied has some width."""
-        pull = critical_value(self.deals) ** 2
-        centre = (self.deals * self.mean + pull / 2) / (self.deals + pull)
-        half = math.sqrt(pull * (self.deals * self.variance + pull / 4)) / (self.deals + pull)
-        return centre - half, centre + half
-
-    def margin(self) -> float:
-        """Half the interval's width."""
-        low, high = self.interval()
-        return (high - low) / 2

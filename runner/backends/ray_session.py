@@ -11,15 +11,14 @@ import secrets
 import signal
 import site
 import socket
+import subprocess
 import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
-
-import psutil
 
 from trionfi.grammar.problems import TrionfiError
 
@@ -45,32 +44,21 @@ def is_running() -> bool:
 @contextmanager
 def private_ray(cpus: int | None) -> Iterator[Any]:
     """A Ray on loopback that lasts as long as the block. Yields what `ray.init` returns."""
-    short = None if len(tempfile.gettempdir()) <= _LONGEST_TEMP_PATH or os.name == "nt" else "/tmp"
-    with ExitStack() as stack:
-        folder = stack.enter_context(
-            tempfile.TemporaryDirectory("", "ray", short, ignore_cleanup_errors=True)
-        )
-        stack.enter_context(_environment(_PRIVATE))
-        stack.enter_context(_on_loopback())
+    with _swept_folder() as folder, _environment(_PRIVATE), _on_loopback(), ExitStack() as stack:
         # Ray looks for a cloud only if it finds no such file in the home folder.
         (Path(folder) / "ray_bootstrap_config.yaml").write_text("{}")
-        home = {"HOME": str(Path.home())}
-        ours: set[psutil.Process] = set()
-        others = set(psutil.Process().children())
-        stack.callback(_shut_down, ours)
-        try:
-            with _environment({"HOME": folder, "PYTHONUSERBASE": site.getuserbase()}):
-                context = _init(
-                    address="local",
-                    include_dashboard=False,
-                    num_cpus=cpus,
-                    num_gpus=0,
-                    object_store_memory=_OBJECT_STORE_BYTES,
-                    runtime_env={"env_vars": home},
-                    _temp_dir=folder,
-                )
-        finally:
-            ours.update(set(psutil.Process().children()) - others)
+        home = str(Path.home())
+        with _environment({"HOME": folder, "PYTHONUSERBASE": site.getuserbase()}):
+            connection = _connected(
+                address="local",
+                include_dashboard=False,
+                num_cpus=cpus,
+                num_gpus=0,
+                object_store_memory=_OBJECT_STORE_BYTES,
+                runtime_env={"env_vars": {"HOME": home}},
+                _temp_dir=folder,
+            )
+            context = stack.enter_context(connection)
         yield context
 
 
@@ -84,43 +72,37 @@ def cluster(address: str) -> Iterator[None]:
             raise TrionfiError(f"error: no Ray cluster answers at {address}: {error}") from None
     elif address != "auto":
         raise TrionfiError(f"error: a Ray address is HOST:PORT, ray://HOST:PORT or auto, not `{address}`")
-    with _environment({name: os.environ.get(name, value) for name, value in _QUIET.items()}):
-        try:
-            _init(address=address)
-            yield
-        finally:
-            _shut_down(set())
+    quiet = {name: os.environ.get(name, value) for name, value in _QUIET.items()}
+    with _environment(quiet), _connected(address=address):
+        yield
 
 
-def _init(**options: Any) -> Any:
+@contextmanager
+def _connected(**options: Any) -> Iterator[Any]:
     import ray
 
     on_terminate = signal.getsignal(signal.SIGTERM)
     try:
-        return ray.init(logging_level=logging.ERROR, log_to_driver=False, **options)
-    except Exception as error:  # Ray raises many kinds, the plain one too
-        raise TrionfiError(
-            f"error: cannot use Ray: {error}\n    With --workers 0 the games are played without it."
-        ) from error
-    finally:
+        try:
+            context = ray.init(logging_level=logging.ERROR, log_to_driver=False, **options)
+        except Exception as error:  # Ray raises many kinds, the plain one too
+            advice = "With --workers 0 the games are played without it."
+            raise TrionfiError(f"error: cannot use Ray: {error}\n    {advice}") from error
         if on_terminate is not None and threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGTERM, on_terminate)  # Ray has put in its own
-
-
-def _shut_down(processes: set[psutil.Process]) -> None:
-    """Leave Ray, and see that `processes` are gone, with all that they started."""
-    import ray
-
-    for process in list(processes):
-        with suppress(psutil.Error):
-            processes.update(process.children(recursive=True))
-    try:
-        ray.shutdown()
+        yield context
     finally:
-        for process in processes:
-            with suppress(psutil.Error):
-                process.kill()
-        psutil.wait_procs(processes, timeout=1)
+        ray.shutdown()
+
+
+@contextmanager
+def _swept_folder() -> Iterator[str]:
+    """A temporary folder for Ray, which the janitor removes along with Ray's processes."""
+    is_short = len(tempfile.gettempdir()) <= _LONGEST_TEMP_PATH or os.name == "nt"
+    folder = tempfile.mkdtemp(prefix="ray", dir=None if is_short else "/tmp")
+    command = [sys.executable, "-P", "-m", "trionfi.runner.backends.janitor", folder]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True):
+        yield folder
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from trionfi.runner.analysis.figures import Figure, Measure
 from trionfi.runner.analysis.intervals import Moments, Series, Tally, paired_difference
 from trionfi.runner.analysis.ratings import League
 from trionfi.runner.analysis.results import VariantResults
-from trionfi.runner.analysis.sequential import Rate, next_checkpoint
+from trionfi.runner.analysis.sequential import next_checkpoint
 from trionfi.runner.analysis.summary import summarise
 
 EXPERIMENTS = 1000
@@ -138,7 +138,7 @@ def test_a_run_that_stopped_at_its_precision(tmp_path):
     for number in range(EXPERIMENTS):
         a_wins = random.random((4000, 2)) < 0.9
         deals = next_checkpoint(0)
-        while Rate(deals, a_wins[:deals].mean(), a_wins[:deals].mean(axis=1).var()).margin() > 0.04:
+        while tally_of(a_wins[:deals].mean(axis=1)).rate(peeked=True).half_width > 0.04:
             deals = next_checkpoint(deals)
         game = {"title": f"game{number}", "deck_key": str(number)}
         variants.append(Made(f"v{number}", [duel("a", "b", a_wins[:deals])], (0, 1), game))

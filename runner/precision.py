@@ -1,0 +1,32 @@
+"""The win rates that `--precision` watches in one pairing."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trionfi.runner.analysis.intervals import Series, Tally
+from trionfi.runner.shards import Match
+
+
+class WinRates:
+    """Each strategy's where two meet, and otherwise each seat's, reckoned as the summary does.
+
+    Only whole numbers are added up, so the sums are the same however the deals were cut into parts.
+    """
+
+    def __init__(self, match: Match) -> None:
+        seated = np.array(list(match.lineups.values())).ravel()
+        owners = seated if len(match.strategies) > 1 else np.arange(seated.size)
+        self._rows_per_deal = seated.size
+        self._watched = [(owners == owner, Tally()) for owner in np.unique(owners)]
+
+    def add(self, outcomes: NDArray[np.float64]) -> None:
+        """Count the `outcome` column of some whole deals."""
+        by_deal = outcomes.reshape(-1, self._rows_per_deal)
+        for rows, tally in self._watched:
+            own = by_deal[:, rows]
+            tally.add(Series((own == 1).sum(axis=1, dtype=float), (~np.isnan(own)).sum(axis=1, dtype=float)))
+
+    def margin(self) -> float:
+        """Half the width of the widest interval."""
+        tallies = [tally for _, tally in self._watched if not tally.is_empty]
+        return max((tally.rate(peeked=True).half_width for tally in tallies), default=0.5)
