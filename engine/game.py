@@ -7,7 +7,7 @@ from trionfi.engine import stepping
 from trionfi.engine.errors import IllegalMoveError
 from trionfi.engine.machine import flow
 from trionfi.engine.machine.moves import Kind, split
-from trionfi.engine.machine.state import Fault
+from trionfi.engine.machine.state import STACKED, Fault
 from trionfi.engine.machine.state import Game as State
 from trionfi.engine.players import NotAMove, Player
 from trionfi.engine.rules.basics import Card, Move, Phase, Seat
@@ -63,7 +63,7 @@ class Game:
         if len(set(stock)) < len(stock) or not set(stock) <= set(deck):
             raise TrionfiError("a stock holds cards of the deck, each at most once")
         self.state.stock = [*stock, *(card for card in deck if card not in stock)]
-        self.state.is_stacked = True
+        self.state.shuffle_mask = STACKED
 
     def __repr__(self) -> str:
         return f"<Game {self.rules.name}, deal {self.deal}: {self.view if self.moves else self.scores}>"

@@ -10,12 +10,14 @@ from trionfi.engine.machine.flow import go_on, is_legal, note_move
 from trionfi.engine.machine.moves import choice_of
 from trionfi.engine.machine.phases import cover, tricks
 from trionfi.engine.machine.state import Game
+from trionfi.engine.native.primitives import assume
 from trionfi.engine.native.routines import inline
 from trionfi.engine.rules.basics import Move, Phase
 from trionfi.engine.view.handles import behind
 from trionfi.engine.view.table import View
 from trionfi.engine.view.viewpoint import Viewpoint
 
+_GOES_ON, _PHASE_IS_OVER, _REFUSED = range(3)
 _Choose = Callable[[View], Move]
 
 
@@ -26,38 +28,50 @@ def count_move(table: Viewpoint) -> None:
     chair.choices += table.game.move_count > 1
 
 
-def _phase_loop(choose: _Choose, phase: Phase, apply: Callable[[Game, int], bool]) -> Callable[[View], bool]:
-    def play_phase(view: View) -> bool:
+def _turn(choose: _Choose, phase: Phase, apply: Callable[[Game, int], bool]) -> Callable[[View], int]:
+    def take_turn(view: View) -> int:
         table = behind(view)
         game = table.game
-        policy = table.chairs[game.turn].policy
-        while game.phase == phase and table.chairs[game.turn].policy == policy:
-            move = choose(view)
-            if not is_legal(game, move):
-                table.move = move
-                return False
-            count_move(table)
-            note_move(game, move)
-            if not apply(game, choice_of(move)):
-                go_on(game, phase + 1)
-                break
-        return True
+        assume(game.phase == phase)
+        move = choose(view)
+        if not is_legal(game, move):
+            table.move = move
+            return _REFUSED
+        count_move(table)
+        note_move(game, move)
+        return _GOES_ON if apply(game, choice_of(move)) else _PHASE_IS_OVER
 
-    return inline(play_phase)
+    return inline(take_turn)
 
 
 def policy_of(choose: _Choose) -> Callable[[View], int]:
     """A function to compile. It gives 1 if it has moved; or 0, with a move in the viewpoint's `move`."""
-    play_tricks = _phase_loop(choose, Phase.TRICKS, tricks.apply)
-    play_cover = _phase_loop(choose, Phase.COVER, cover.apply)
+    play_card = _turn(choose, Phase.TRICKS, tricks.apply)
+    cover_group = _turn(choose, Phase.COVER, cover.apply_to_groups)
 
     def take_turns(view: View) -> int:
-        table = behind(view)
-        if table.may_move and table.game.phase == Phase.TRICKS:
-            return play_tricks(view)
-        if table.may_move and table.game.phase == Phase.COVER:
-            return play_cover(view)
-        table.move = choose(view)
-        return 0
+        table, status = behind(view), _GOES_ON
+        game = table.game
+        if table.may_move and game.phase == Phase.TRICKS:
+            policy = table.chairs[game.turn].policy
+            while status == _GOES_ON and table.chairs[game.turn].policy == policy:
+                status = play_card(view)
+        elif table.may_move and game.only_groups:
+            while status == _GOES_ON:
+                assume(game.turn == 0)
+                # Each loop gets a copy of the turn, in which all that follows from its condition folds away.
+                while status == _GOES_ON and not game.ready_groups:
+                    assume(game.move_count == 1)
+                    assume(game.options[0] == cover.OPENING)
+                    status = cover_group(view)
+                while status == _GOES_ON and game.ready_groups and game.move_count == 1:
+                    status = cover_group(view)
+                if status == _GOES_ON and game.move_count > 1:
+                    status = cover_group(view)
+        else:
+            table.move, status = choose(view), _REFUSED
+        if status == _PHASE_IS_OVER:
+            go_on(game, game.phase + 1)
+        return status != _REFUSED
 
     return take_turns

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from trionfi.engine.machine.state import Game, Stream
+from trionfi.engine.machine.state import SHUFFLED, Game, Stream
 from trionfi.engine.native.primitives import (
     bit_count,
     copy_bytes,
@@ -73,22 +73,28 @@ def random_below(stream: Stream, limit: int) -> int:
 
 
 @inline
-def nth(cards: Cards, index: int) -> Card:
-    """The member with `index` members below it. No jump depends on the cards, since none could be guessed."""
-    # 1. Find the half.
-    in_low_half = bit_count(low_half(cards))
-    is_high = index >= in_low_half
-    bits = pick(is_high, high_half(cards), low_half(cards))
-    index -= pick(is_high, in_low_half, 0)
-    # 2. Count the members of each byte, and add them up from the lowest byte.
+def _nth_bit(bits: int, index: int) -> int:
+    """No jump depends on the bits, since none could be guessed."""
+    # 1. Count the members of each byte, and add them up from the lowest byte.
     sums = wrapping_subtract(bits, shift_down(bits, 1) & 0x5555555555555555)
     sums = (sums & 0x3333333333333333) + (shift_down(sums, 2) & 0x3333333333333333)
     sums = wrapping_multiply((sums + (sums >> 4)) & 0x0F0F0F0F0F0F0F0F, _EACH_BYTE)
-    # 3. Skip the bytes whose sums do not pass the index, and look the rest up.
+    # 2. Skip the bytes whose sums do not pass the index, and look the rest up.
     skipped = 8 * bit_count(wrapping_subtract(index * _EACH_BYTE | _BYTE_SIGNS, sums) & _BYTE_SIGNS)
     index -= shift_down(sums << 8, skipped) & 7
     in_byte: int = _NTH_IN_BYTE[(shift_down(bits, skipped) & 255) << 3 | index & 7]
-    return pick(is_high, 64, 0) + skipped + in_byte
+    return skipped + in_byte
+
+
+@inline
+def nth(cards: Cards, index: int) -> Card:
+    """The member with `index` members below it."""
+    if not high_half(cards):
+        return _nth_bit(low_half(cards), index) & 63
+    in_low_half = bit_count(low_half(cards))
+    is_high = index >= in_low_half
+    bits = pick(is_high, high_half(cards), low_half(cards))
+    return pick(is_high, 64, 0) | _nth_bit(bits, index - pick(is_high, in_low_half, 0)) & 63
 
 
 @inline
@@ -101,21 +107,22 @@ def gather_stock(game: Game) -> None:
     """Make the stock ready for this hand's own shuffle."""
     copy_bytes(game.stock, game.rules.deck.stock_order, MOST_CARDS)
     game.shuffle.state = hand_stream(game, SHUFFLE_STREAMS)
-    game.is_stacked = False
+    game.shuffle_mask = SHUFFLED
 
 
 @inline
-def settle_top(game: Game) -> None:
-    """One step of a Fisher-Yates shuffle: decide which card is drawn next."""
+def aim_draw(game: Game) -> None:
+    """Decide where the next card is drawn from. Doing so a step ahead keeps a draw from waiting for it."""
     top = game.drawn
-    chosen = top + random_below(game.shuffle, (game.rules.deck.size - top) * (not game.is_stacked))
-    game.stock[top], game.stock[chosen] = game.stock[chosen], game.stock[top]
+    game.draw_from = top + random_below(game.shuffle, game.rules.deck.size - top & game.shuffle_mask)
 
 
 @inline
 def draw(game: Game) -> Card:
-    """The shuffle keeps one card ahead, so that nothing waits for a random number."""
-    card = game.stock[game.drawn]
-    game.drawn += 1
-    settle_top(game)
+    """One step of a Fisher-Yates shuffle."""
+    top, card = game.drawn, game.stock[game.draw_from]
+    game.stock[game.draw_from] = game.stock[top]
+    game.stock[top] = card
+    game.drawn = top + 1
+    aim_draw(game)
     return card

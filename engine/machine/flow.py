@@ -1,6 +1,6 @@
 """The state machine: starts hands, makes moves, and goes from phase to phase."""
 
-from trionfi.engine.machine.chance import derive, gather_stock, nth, settle_top
+from trionfi.engine.machine.chance import aim_draw, derive, gather_stock, nth
 from trionfi.engine.machine.moves import SEAT_SHIFT, Kind, choice_of, make_move
 from trionfi.engine.machine.phases import (
     battle,
@@ -16,7 +16,7 @@ from trionfi.engine.machine.phases import (
 )
 from trionfi.engine.machine.seats import after
 from trionfi.engine.machine.state import Game, Sheet, Turn
-from trionfi.engine.native.primitives import clearing, first_bit, has, no_cards, only
+from trionfi.engine.native.primitives import clearing, first_bit, no_cards, only
 from trionfi.engine.native.routines import inline, routine
 from trionfi.engine.rules.basics import MOST_CARDS, Cards, Move, Phase
 
@@ -54,6 +54,8 @@ def go_on(game: Game, earliest: int) -> None:
         if _begin(game):
             return
         ahead &= ahead - 1
+    if game.phase == Phase.COVER:
+        cover.end(game)
     score.begin(game)
 
 
@@ -108,11 +110,12 @@ def move_at(game: Game, index: int) -> Move:
 @inline
 def is_legal(game: Game, move: Move) -> bool:
     if game.phase == Phase.COVER:
-        index = 0
-        while index < game.move_count and game.options[index] != move:
-            index += 1
-        return index < game.move_count
-    return move & -MOST_CARDS == make_move(game.kind, 0) and has(game.legal, move) and game.move_count > 0
+        # Most choices are between two, and the second is checked without a jump.
+        found = (game.options[0] == move) | (game.options[game.move_count - 1] == move)
+        for index in range(1, 0 if found else game.move_count - 1):
+            found |= game.options[index] == move
+        return found
+    return move & -MOST_CARDS == make_move(game.kind, 0) and bool(game.legal & only(choice_of(move)))
 
 
 @routine
@@ -134,7 +137,7 @@ def play_stock(game: Game) -> None:
     """Start a hand from the stock as it lies."""
     _clear_turn(game)
     game.drawn = 0
-    settle_top(game)
+    aim_draw(game)
     go_on(game, Phase.DEAL)
 
 

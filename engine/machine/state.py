@@ -21,6 +21,7 @@ from trionfi.engine.rules.program import Program
 from trionfi.engine.rules.sections.cover import GROUPS
 
 NO_CARD = -1
+STACKED, SHUFFLED = 0, -1
 MOST_TRICKS = MOST_CARDS // 2
 LONGEST_HISTORY = 1024  # above every bid and declaration, and each card passed, discarded, shown and played
 
@@ -79,10 +80,11 @@ class Turn(Struct):
 class Stock(Struct):
     """The deck, shuffled only as far as it has been drawn."""
 
-    stock: Annotated[list[Byte], MOST_CARDS + 1]  # the shuffle looks one card ahead
+    stock: ByCard[Byte]
     drawn: int
+    draw_from: int
     shuffle: Stream
-    is_stacked: bool  # drawn in the order in which it lies
+    shuffle_mask: int  # SHUFFLED; or STACKED, to be drawn in the order in which it lies
 
 
 class Hands(Struct):
@@ -126,8 +128,9 @@ class Hands(Struct):
     trick: Cards
     trick_size: int
     led_suit: Cards
-    winning: Card
-    winning_card: Cards  # the same, as the VM reads it
+    suit_setters: Cards
+    contenders: Cards  # the cards that could win this trick
+    winning_card: Card
     winning_power: int
     winner: Seat
 

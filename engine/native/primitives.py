@@ -11,7 +11,7 @@ from numba.extending import intrinsic
 from trionfi.engine.native.layout import Scalar, layout_of
 from trionfi.engine.native.routines import Native, call
 from trionfi.engine.native.sets import I64, I128, SET
-from trionfi.engine.native.structs import RecordType, load, offset_by, store
+from trionfi.engine.native.structs import ADDRESS, ANY_ARRAY, RecordType, load, offset_by, store
 from trionfi.engine.rules.basics import MOST_CARDS, Card, Cards
 
 _Emit = Callable[..., Any]
@@ -148,7 +148,15 @@ def multiply_high(builder: Any, a: Any, b: Any) -> Any:
 
 @primitive(int, gives=int)
 def whole_in(builder: Any, address: Any) -> Any:
-    return builder.load(builder.inttoptr(address, I64.as_pointer()))
+    """An item of some struct's array."""
+    return load(builder, Scalar.WHOLE, builder.inttoptr(address, ADDRESS), ANY_ARRAY)
+
+
+@primitive(bool, gives=None)
+def assume(builder: Any, condition: Any) -> Any:
+    """Tell LLVM what is true, so that it drops the tests that follow."""
+    builder.assume(condition)
+    return cgutils.get_null_value(ADDRESS)
 
 
 # Those below take values of any fitting type.

@@ -79,6 +79,20 @@ class _Translated(JITCodeLibrary):  # type: ignore[misc]
         self._finalized = True
 
 
+class _Optimised(JITCodeLibrary):  # type: ignore[misc]
+    """The engine's loops run a few times each, so vectors and unrolling would only add to their cost."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(cpu_target.target_context.codegen(), name)
+        self.enable_object_caching()
+
+    def _optimize_final_module(self) -> None:
+        tuning = binding.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
+        passes = binding.create_pass_builder(self._codegen._tm, tuning)
+        passes.getModulePassManager().run(self._final_module, passes)
+
+
 class _Function(Native):
     def __init__(self, function: Callable[..., Any], **options: object) -> None:
         hints = typing.get_type_hints(function, include_extras=True)
@@ -147,13 +161,13 @@ class Routine(_Function):
             if self._options.get("nrt"):
                 rtsys.initialize(cpu_target.target_context)
             if not self._is_cached:
-                return self._compile(None)
+                return self._compile(_Optimised(self.symbol))
             if kept := cache.fetch(self.symbol):
                 return _rebuild(*kept)
             with _announced(), cache.compiling():
                 if kept := cache.fetch(self.symbol):  # another process got there first
                     return _rebuild(*kept)
-                result = self._compile(None)
+                result = self._compile(_Optimised(self.symbol))
                 called = [
                     each.name for each in result.library._final_module.functions if each.name in _ROUTINES
                 ]

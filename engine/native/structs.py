@@ -28,6 +28,7 @@ ADDRESS = ir.IntType(8).as_pointer()
 
 # Each access names its home, so that LLVM knows that a store to one field leaves the others alone.
 ANYWHERE = ""
+ANY_ARRAY = "items"
 _UNCHANGING = "a frozen dataclass"
 
 
@@ -75,7 +76,7 @@ def type_of(shape: Shape, home: str = ANYWHERE) -> Any:
         case Array() | Vector():
             return ItemsType(shape, home)
         case Reference():
-            return type_of(shape.target, f"behind {home}")
+            return type_of(shape.target, f"{home} target")
     return {Scalar.CARDS: SET, Scalar.FRACTION: types.float64, Scalar.FLAG: types.boolean}.get(
         shape, types.int64
     )
@@ -88,7 +89,10 @@ def _stored_as(shape: Scalar | Reference) -> Any:
 
 
 def _home(record: RecordType, name: str) -> str:
-    return _UNCHANGING if dataclasses.is_dataclass(record.of) else f"{record.of.__name__}.{name}"
+    if dataclasses.is_dataclass(record.of):
+        return _UNCHANGING
+    is_scalar = isinstance(layout_of(record.of).fields[name][1], Scalar)
+    return f"{'' if is_scalar else f'{ANY_ARRAY} > '}{record.of.__name__}.{name}"
 
 
 def _mark(access: Any, home: str) -> None:
@@ -96,7 +100,9 @@ def _mark(access: Any, home: str) -> None:
     if home == _UNCHANGING:
         access.set_metadata("invariant.load", node([]))
     elif home != ANYWHERE:
-        kind = node([home, node(["trionfi"]), I64(0)])
+        kind = node(["trionfi"])
+        for name in home.split(" > "):  # a home is part of those before it
+            kind = node([name, kind, I64(0)])
         access.set_metadata("tbaa", node([kind, kind, I64(0)]))
 
 

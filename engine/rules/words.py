@@ -73,8 +73,13 @@ def _tricks_done(at: Scope) -> Node:
     return at.graph.apply(Op.SUBTRACT, _trick_number(at), at.graph.one)
 
 
-def _once_led(name: str) -> Callable[[Scope], Node]:
-    return lambda at: at.graph.nothing if at.moment == Moment.LEADING else at.cards(name)
+def _trick(at: Scope) -> Node:
+    return at.graph.nothing if at.moment == Moment.LEADING else at.cards("trick")
+
+
+def _winning_card(at: Scope) -> Node:
+    card = at.whole("winning_card")
+    return at.graph.nothing if at.moment == Moment.LEADING else at.graph.apply(Op.BETWEEN, card, card)
 
 
 def _own(name: str) -> Callable[[Scope], Node]:
@@ -140,7 +145,7 @@ _TABLE = (
     Word("trump cards", CARDS, TRICKS, "The cards that are trumps in this hand.", Scope.trump_cards),
     Word("playing hand", CARDS, TRICKS, "The cards that the player held before the first trick.",
          _own("playing_hand"), Sight.OWN),
-    Word("trick", CARDS, TRICKS, "The cards in the trick so far.", _once_led("trick"), passing=True),
+    Word("trick", CARDS, TRICKS, "The cards in the trick so far.", _trick, passing=True),
     Word("led suit", CARDS, TRICKS, "All the cards of the trick's suit; nothing until it is set.",
          lambda at: at.cards("led_suit") if at.moment == Moment.SUIT_SET else at.graph.nothing, passing=True),
     Word("suit is set", CONDITION, TRICKS, "The trick has a suit to follow.",
@@ -148,7 +153,7 @@ _TABLE = (
     Word("leading", CONDITION, TRICKS, "The player is first in this trick.",
          lambda at: at.graph.number(at.moment == Moment.LEADING), passing=True),
     Word("winning card", CARDS, TRICKS, "The card that is winning the trick, if any.",
-         lambda at: at.graph.apply(Op.BOTH, _once_led("trick")(at), at.cards("winning_card")), passing=True),
+         _winning_card, passing=True),
     Word("partner is winning", CONDITION, TRICKS, "Another player of the same side is winning the trick.",
          _partner_is_winning, Sight.SIDES, passing=True),
     Word("trick number", NUMBER, TRICKS, "Which trick this is, from 1.", _trick_number, passing=True),

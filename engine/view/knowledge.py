@@ -9,7 +9,7 @@ from typing import Annotated, TypeAlias, TypeVar
 from trionfi.engine.machine.flow import play_stock, step
 from trionfi.engine.machine.moves import MOVE_BITS, Kind, choice_of
 from trionfi.engine.machine.phases.passing import receiver
-from trionfi.engine.machine.state import ByCard, BySeat, Game, Remembered, Sheet, Stock
+from trionfi.engine.machine.state import STACKED, ByCard, BySeat, Game, Remembered, Sheet, Stock
 from trionfi.engine.native.layout import Byte
 from trionfi.engine.native.memory import Struct
 from trionfi.engine.native.primitives import bit_count, cards_at, copying, count, each, has, no_cards, only
@@ -167,7 +167,7 @@ def study(known: Knowledge, game: Game, past: Game) -> None:
     # 3. Go through the moves.
     copy_sheet(past, game)
     _copy_stock(past, game)
-    past.is_stacked = True
+    past.shuffle_mask = STACKED
     play_stock(past)
     for index in range(game.history_length):
         _heed(known, game, past, choice_of(game.history[index]))

@@ -7,7 +7,13 @@ from trionfi.engine.machine.chance import random_below
 from trionfi.engine.machine.flow import cards_moved, is_legal
 from trionfi.engine.machine.moves import KIND_SHIFT, UNSEEN, Kind, choice_of, kind_of, mover_of
 from trionfi.engine.machine.phases.passing import receiver
-from trionfi.engine.machine.phases.tricks import beats_table, following_suit, power_of, suit_set_by
+from trionfi.engine.machine.phases.tricks import (
+    beats_table,
+    contenders_of,
+    following_suit,
+    power_of,
+    suit_set_by,
+)
 from trionfi.engine.machine.state import NO_CARD, Game
 from trionfi.engine.native.primitives import address_of, bit_count, count, first, has, no_cards, pick
 from trionfi.engine.native.routines import inline
@@ -279,22 +285,21 @@ def tricks_won(view: Viewpoint, seat: Seat) -> int:
 @inline
 def winning_seat(view: Viewpoint) -> Seat:
     """Who is winning the trick so far; -1 for nobody."""
-    return view.game.winner if view.game.winning_card else NOBODY
+    return view.game.winner if view.game.trick_size else NOBODY
 
 
 @inline
 def winning_card(view: Viewpoint) -> Card:
     """The card that is winning the trick so far; -1 for none."""
-    return first(view.game.winning_card) if view.game.winning_card else NO_CARD
+    return view.game.winning_card if view.game.trick_size else NO_CARD
 
 
 @inline
 def would_win(view: Viewpoint, card: Card) -> bool:
     """Whether that card, played now, would be winning the trick so far."""
     game, card = view.game, _checked_card(view, card)
-    return beats_table(
-        game, power_of(game, card, game.led_suit if game.led_suit else suit_set_by(game, card))
-    )
+    led_suit = game.led_suit if game.led_suit else suit_set_by(game, card)
+    return beats_table(game, power_of(game, card, contenders_of(game, led_suit)))
 
 
 @inline

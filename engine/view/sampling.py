@@ -4,12 +4,12 @@ The unseen cards are spread over their possible places, and the deal is worked b
 Then the hand's moves are played again on that deal. A world in which one was illegal is refused.
 """
 
-from trionfi.engine.machine.chance import random_below, random_bits, random_card, settle_top
+from trionfi.engine.machine.chance import aim_draw, random_below, random_bits, random_card
 from trionfi.engine.machine.flow import apply_move, is_legal, play_stock
 from trionfi.engine.machine.moves import MOVE_BITS, Kind, choice_of, kind_of, make_move, mover_of
 from trionfi.engine.machine.phases.passing import receiver
 from trionfi.engine.machine.seats import after
-from trionfi.engine.machine.state import Game, Hands, Piles, Stock, Stream, Turn
+from trionfi.engine.machine.state import SHUFFLED, STACKED, Game, Hands, Piles, Stock, Stream, Turn
 from trionfi.engine.native.primitives import copy_bytes, copying, count, each, first_bit, no_cards, only, pick
 from trionfi.engine.native.routines import inline, routine
 from trionfi.engine.rules.basics import NOBODY, Card, Cards, Phase
@@ -163,7 +163,7 @@ def _stack_deal(known: Knowledge, game: Game, world: Game, stream: Stream) -> bo
     if game.talon_taker != NOBODY:
         _undo_talon(known, game, stream)
     _undo_passing(known, game, stream)
-    world.drawn, world.is_stacked, seat = 0, True, game.dealer
+    world.drawn, world.shuffle_mask, seat = 0, STACKED, game.dealer
     last = game.turned if rules.deal.turn_up == TurnUp.LAST_CARD else no_cards()
     for _ in range(rules.players):
         seat = after(game, seat)
@@ -229,9 +229,9 @@ def _sample_patience(game: Game, world: Game, stream: Stream) -> None:
     copy_bytes(world.history, game.history, 8 * game.history_length)
     copy_bytes(world.last_matches, game.last_matches, 8 * game.last_match_count)
     _stack(world, stock_of(game))
-    world.drawn, world.is_stacked = game.drawn, False
+    world.drawn, world.shuffle_mask = game.drawn, SHUFFLED
     world.shuffle.state = random_bits(stream)
-    settle_top(world)
+    aim_draw(world)
 
 
 @inline

@@ -1,7 +1,7 @@
 """A patience: matching top cards are covered from the stock."""
 
 from trionfi.engine.machine.chance import draw
-from trionfi.engine.machine.moves import Kind, choice_of, make_move
+from trionfi.engine.machine.moves import KIND_SHIFT, Kind, choice_of, make_move
 from trionfi.engine.machine.phases.matches import add_wild, list_groups, list_natural
 from trionfi.engine.machine.state import Game, Piles
 from trionfi.engine.native.primitives import bit_count, clearing, first_bit
@@ -10,26 +10,28 @@ from trionfi.engine.rules.basics import MOST_CARDS, Card
 from trionfi.engine.rules.sections.cover import WILD_GROUP
 
 OPEN_PILE = 0  # the choice with no piles in it
+OPENING = Kind.COVER << KIND_SHIFT | OPEN_PILE
 _clear_piles = clearing(Piles)
 
 
 @inline
-def _toggle(game: Game, pile: int) -> None:
-    """Enter the pile in its top card's group, or take it out."""
+def _lay(game: Game, pile: int, card: Card) -> None:
     rules = game.rules.cover
-    group = rules.group_of[game.tops[pile]]
-    piles = game.group_piles[group] ^ 1 << pile
+    group = rules.group_of[card]
+    piles = game.group_piles[group] | 1 << pile
+    game.ready_groups |= (bit_count(piles) >= rules.group_least[group]) << group
+    game.stock_left -= 1
+    game.tops[pile] = card
     game.group_piles[group] = piles
-    game.ready_groups = (
-        game.ready_groups & ~(1 << group) | (bit_count(piles) >= rules.group_least[group]) << group
-    )
 
 
 @inline
-def _lay(game: Game, pile: int, card: Card) -> None:
-    game.tops[pile] = card
-    game.stock_left -= 1
-    _toggle(game, pile)
+def _lift(game: Game, pile: int) -> None:
+    """Take the pile out of its top card's group."""
+    rules = game.rules.cover
+    group = rules.group_of[game.tops[pile]]
+    game.group_piles[group] &= ~(1 << pile)
+    game.ready_groups &= ~((bit_count(game.group_piles[group]) < rules.group_least[group]) << group)
 
 
 @inline
@@ -44,28 +46,48 @@ def begin(game: Game) -> bool:
     _clear_piles(game)
     game.kind = Kind.COVER
     game.stock_left = game.rules.deck.size
-    has_extras = bool(rules.wild) or rules.last_by_choice or rules.showing_score
+    has_extras = bool(rules.wild) or rules.last_by_choice or rules.has_points
     game.only_groups = not has_extras and not len(rules.patterns)
     for _ in range(min(rules.laid_out, game.stock_left)):
         _open_pile(game)
-    return _ask(game)
+    return _ask_groups(game) if game.only_groups else _ask(game)
 
 
 @inline
-def _lift(game: Game, piles: int) -> None:
-    """Take a match's cards out of their groups, as far as the stock can cover them."""
-    if game.only_groups:
-        group = game.rules.cover.group_of[game.tops[first_bit(piles)]]
+def apply_to_groups(game: Game, piles: int) -> bool:
+    """`apply` where `only_groups` holds. It calls no routine, so a loop round it stays in registers."""
+    if piles == OPEN_PILE:
+        _open_pile(game)
+    else:
+        group = first_bit(game.ready_groups)
+        if game.move_count > 1:
+            group = game.rules.cover.group_of[game.tops[first_bit(piles)]]
         game.group_piles[group] = 0
         game.ready_groups ^= 1 << group
-        return
-    for _ in range(min(bit_count(piles), game.stock_left)):
-        _toggle(game, first_bit(piles))
-        piles &= piles - 1
+        while piles and game.stock_left:
+            _lay(game, first_bit(piles), draw(game))
+            piles &= piles - 1
+    return _ask_groups(game)
 
 
 @inline
+def _ask_groups(game: Game) -> bool:
+    ready = game.ready_groups
+    game.move_count = 1
+    if not ready:
+        game.options[0] = OPENING
+        return game.stock_left > 0 and game.piles < game.rules.cover.piles
+    if ready & ready - 1:
+        list_groups(game)
+    else:
+        game.options[0] = make_move(Kind.COVER, game.group_piles[first_bit(ready)])
+    return game.stock_left > 0
+
+
+@routine
 def apply(game: Game, piles: int) -> bool:
+    if game.only_groups:
+        return apply_to_groups(game, piles)
     if piles == OPEN_PILE:
         _open_pile(game)
     elif game.kind == Kind.PLACE:
@@ -73,30 +95,18 @@ def apply(game: Game, piles: int) -> bool:
     else:
         if bit_count(piles) <= game.stock_left:
             game.match_points += game.rules.cover.match_points[bit_count(piles)]
-        _lift(game, piles)
         while piles and game.stock_left:
+            _lift(game, first_bit(piles))
             _lay(game, first_bit(piles), draw(game))
             piles &= piles - 1
     return _ask(game)
 
 
-@inline
-def _ask(game: Game) -> bool:
-    if not (game.only_groups and game.stock_left):
-        return _ask_in_general(game)
-    if game.ready_groups:
-        list_groups(game)
-        return True
-    game.options[0] = make_move(Kind.COVER, OPEN_PILE)
-    game.move_count = 1
-    return game.piles < game.rules.cover.piles or _end(game)
-
-
 @routine
-def _ask_in_general(game: Game) -> bool:
+def _ask(game: Game) -> bool:
     rules = game.rules.cover
     if not game.stock_left:
-        return _end(game)
+        return False
     list_natural(game)
     if rules.last_by_choice and _start_placing(game):
         return True
@@ -105,18 +115,17 @@ def _ask_in_general(game: Game) -> bool:
         add_wild(game)
         must_match |= rules.wild_is_forced and game.move_count > 0
     if not must_match and game.piles < rules.piles:
-        game.options[game.move_count] = make_move(Kind.COVER, OPEN_PILE)
+        game.options[game.move_count] = OPENING
         game.move_count += 1
-    return game.move_count > 0 or _end(game)
+    return game.move_count > 0
 
 
 @inline
-def _end(game: Game) -> bool:
+def end(game: Game) -> None:
     game.length = game.drawn
     game.is_capped |= game.rules.cover.piles_as_needed and game.stock_left > 0
     if game.rules.cover.showing_score and not game.stock_left:
         _score_showing(game)
-    return False
 
 
 # The last cards, placed by choice. Each is turned first, so the player sees it.
@@ -151,7 +160,7 @@ def _ask_where(game: Game) -> bool:
 
 @routine
 def _place(game: Game, pile: int) -> bool:
-    _toggle(game, pile)
+    _lift(game, pile)
     _lay(game, pile, game.stock[game.drawn - 1])
     game.uncovered ^= 1 << pile
     for index in range(game.last_match_count):
@@ -160,7 +169,7 @@ def _place(game: Game, pile: int) -> bool:
             game.completed |= piles
             game.match_points += game.rules.cover.match_points[bit_count(piles)]
     if not game.stock_left:
-        return _end(game)
+        return False
     draw(game)
     return _ask_where(game)
 

@@ -2,6 +2,7 @@
 
 from trionfi.engine.machine.state import Fault, Game
 from trionfi.engine.machine.vm import number_at, run
+from trionfi.engine.native.primitives import no_cards
 from trionfi.engine.native.routines import inline, routine
 from trionfi.engine.rules.basics import MOST_REDEALS, Phase, Seat
 
@@ -18,6 +19,7 @@ def begin(game: Game) -> None:
     rules = game.rules
     game.phase = Phase.SCORE
     game.move_count = 0
+    game.legal = no_cards()
     if not game.is_void:
         _add_up(game)
     if is_redealt(game):

@@ -31,11 +31,11 @@ def _reach(game: Game, moment: int) -> None:
 def _open_trick(game: Game, leader: Seat) -> None:
     game.turn = game.leader = leader
     game.trick_number += 1
-    game.trick = game.led_suit = game.winning_card = no_cards()
+    game.trick = game.led_suit = no_cards()
     game.trick_size = 0
     game.winning_power = _NO_POWER
     game.winner = NOBODY
-    game.winning = NO_CARD
+    game.winning_card = NO_CARD
     _reach(game, Moment.LEADING)
 
 
@@ -45,31 +45,35 @@ def begin(game: Game) -> bool:
         game.playing_hand[seat] = game.hand[seat]
     game.trick_count = count(game.hand[0])
     game.length = game.trick_count * game.rules.players
-    game.trumps = cards_of(game, game.rules.tricks.trumps)
-    _open_trick(game, starter(game, game.rules.tricks.leader))
+    rules = game.rules.tricks
+    game.trumps = cards_of(game, rules.trumps)
+    game.suit_setters = ~(rules.never_wins if rules.trumps_set_suit else rules.never_wins | game.trumps)
+    _open_trick(game, starter(game, rules.leader))
     return _ask(game)
 
 
 @inline
 def following_suit(game: Game, card: Card) -> Cards:
     """The cards that follow this one: trumps are a suit of their own."""
-    return pick(has(game.trumps, card), game.trumps, game.rules.deck.suit[card] & ~game.trumps)
+    return pick(bool(game.trumps & only(card)), game.trumps, game.rules.deck.suit[card] & ~game.trumps)
 
 
 @inline
 def suit_set_by(game: Game, card: Card) -> Cards:
     """The trick's suit, if this card is played while it has none."""
-    rules = game.rules.tricks
-    unable = rules.never_wins if rules.trumps_set_suit else rules.never_wins | game.trumps
-    return pick(has(unable, card), no_cards(), following_suit(game, card))
+    return pick(bool(game.suit_setters & only(card)), following_suit(game, card), no_cards())
 
 
 @inline
-def power_of(game: Game, card: Card, led_suit: Cards) -> int:
+def contenders_of(game: Game, led_suit: Cards) -> Cards:
+    return (game.trumps | led_suit) & ~game.rules.tricks.never_wins
+
+
+@inline
+def power_of(game: Game, card: Card, contenders: Cards) -> int:
     """The card wins so far if this passes `winning_power`."""
-    rules, one = game.rules, only(card)
-    power = 2 * rules.deck.strength[card] + pick(bool(one & game.trumps), _TRUMP_POWER, 0)
-    return pick(bool(one & (game.trumps | led_suit) & ~rules.tricks.never_wins), power, 0)
+    power = 2 * game.rules.deck.strength[card] + pick(bool(only(card) & game.trumps), _TRUMP_POWER, 0)
+    return pick(bool(only(card) & contenders), power, 0)
 
 
 @inline
@@ -88,13 +92,13 @@ def apply(game: Game, card: Card) -> bool:
     # 2. It may set the suit.
     if not game.led_suit:
         game.led_suit = suit_set_by(game, card)
+        game.contenders = contenders_of(game, game.led_suit)
         _reach(game, Moment.SUIT_SET if game.led_suit else Moment.SUIT_OPEN)
     # 3. It may be winning.
-    power = power_of(game, card, game.led_suit)
+    power = power_of(game, card, game.contenders)
     wins = beats_table(game, power)
     game.winning_power = pick(wins, power, game.winning_power)
-    game.winning = pick(wins, card, game.winning)
-    game.winning_card = only(game.winning)
+    game.winning_card = pick(wins, card, game.winning_card)
     game.winner = pick(wins, seat, game.winner)
     # 4. The next player is asked, in this trick or the next.
     if game.trick_size < game.rules.players:

@@ -65,6 +65,7 @@ class CoverRules:
     wild_is_forced: bool
     smallest_match: int
     match_points: tuple[float, ...]  # by the match's size
+    has_points: bool
     last_by_choice: bool
     showing_score: bool
 
@@ -97,6 +98,7 @@ def read(reader: Reader) -> CoverRules:
         wild_is_forced=reader.choice("wild matches") == 1,
         smallest_match=min((len(pattern.places) for pattern in patterns), default=NEVER),
         match_points=_match_points(reader, piles),
+        has_points=reader.has("each match"),
         last_by_choice=reader.choice("last cards") == 1,
         showing_score=reader.choice("showing matches") == 1,
     )
