@@ -1,4 +1,9 @@
-"""`ismcts`: information-set Monte Carlo tree search, with one tree for all the seats."""
+"""`ismcts`: information-set Monte Carlo tree search, with one tree for all the seats.
+
+Below the root, moves are chosen by an upper confidence bound among those legal in the sampled world.
+At the root, every move still in the running is tried in the same worlds, so that the luck of the
+cards cancels out; and after each round the worse half is dropped.
+"""
 
 import math
 from typing import Any, TypeAlias
@@ -16,15 +21,16 @@ _NODE = np.dtype(
         ("move", np.int64),
         ("seat", np.int64),  # who made it
         ("parent", np.int64),
-        ("child", np.int64),  # the first; 0 for none, since the root is nobody's child
+        ("child", np.int64),  # the first, or 0
         ("sibling", np.int64),
         ("visits", np.float64),
         ("offers", np.float64),  # how often it was legal when its parent was visited
         ("total", np.float64),
     ]
 )
-Tree: TypeAlias = Any  # an array of `_NODE`, with the root first
-_EXPLORATION = 1.0  # in standard deviations of the reward
+Tree: TypeAlias = Any  # an array of `_NODE`. Node 0 is the root, and its moves follow in their order.
+_EXPLORATION = 0.7  # in standard deviations of the reward
+_VISITS_TO_GROW = 8  # a node is left to instinct until then, which judges it better than a sparse tree does
 
 
 def _child(tree: Tree, node: int, move: Move) -> int:
@@ -35,8 +41,14 @@ def _child(tree: Tree, node: int, move: Move) -> int:
 
 
 def _select(tree: Tree, node: int, world: World, spread: float) -> tuple[int, Move]:
-    """The most promising child that is legal in this world; or 0, and a move that has no child yet."""
-    best, best_bound, untried, untried_count = 0, -math.inf, 0, 0
+    """The most promising child that is legal in this world; or 0, and a move that is to get a child.
+
+    Instinct's move comes first. Others are added as the node's visits grow.
+    """
+    untried = instinct(world)
+    if not _child(tree, node, untried):
+        return 0, untried
+    best, best_bound, tried, untried_count = 0, -math.inf, 0, 0
     for move in world.moves:
         child = _child(tree, node, move)
         if not child:
@@ -45,18 +57,21 @@ def _select(tree: Tree, node: int, world: World, spread: float) -> tuple[int, Mo
             continue
         entry = tree[child]
         entry.offers += 1
-        bound = entry.total / entry.visits + _EXPLORATION * spread * math.sqrt(
-            math.log(entry.offers) / entry.visits
-        )
+        tried += 1
+        doubt = math.sqrt(math.log(entry.offers) / entry.visits)
+        bound = entry.total / entry.visits + _EXPLORATION * spread * doubt
         if bound > best_bound:
             best, best_bound = child, bound
-    return (0, untried) if untried_count else (best, tree[best].move)
+    may_widen = untried_count and tree[node].visits >= _VISITS_TO_GROW * (tried + 1) ** 3
+    return (0, untried) if may_widen else (best, tree[best].move)
 
 
-def _descend(tree: Tree, new: int, world: World, spread: float) -> int:
-    """Play down the tree, and grow it by the node `new`. Returns the last node reached."""
-    node = 0
-    while not world.is_over and node != new:
+def _simulate(tree: Tree, node: int, new: int, world: World, spread: float, aim: Aim) -> float:
+    """From one of the root's moves: go down the tree, perhaps grow it by `new`, play out, and count the result."""
+    seat = tree[node].seat
+    world.rewind()
+    world.play(tree[node].move)
+    while not world.is_over and tree[node].visits >= _VISITS_TO_GROW:
         child, move = _select(tree, node, world, spread)
         if not child:
             child = new
@@ -65,30 +80,50 @@ def _descend(tree: Tree, new: int, world: World, spread: float) -> int:
             tree[node].child = new
         world.play(move)
         node = child
-    return node
+    finish(world)
+    while node:
+        tree[node].visits += 1
+        tree[node].total += reward(world, tree[node].seat, aim)
+        node = tree[node].parent
+    return reward(world, seat, aim)
+
+
+def _rank(tree: Tree, running: Any, usual: Move) -> None:
+    """Sort the root's moves, best first. A tie goes to instinct's."""
+    for index in range(1, len(running)):
+        node, place = running[index], index
+        while place and (tree[node].total, tree[node].move == usual) > (
+            tree[running[place - 1]].total,
+            False,
+        ):
+            running[place] = running[place - 1]
+            place -= 1
+        running[place] = node
 
 
 @strategy(compiled=True)
 def ismcts(view: View, sims: int = 1000, aim: Aim = Aim.SCORE) -> Move:
-    """Grows one tree of moves over many samples of the hidden cards, and takes the move tried most."""
-    if len(view.moves) == 1:
+    """Grows one tree of moves over many samples of the hidden cards, and takes the move that does best."""
+    left = len(view.moves)
+    if left == 1:
         return view.moves[0]
-    tree: Tree = np.zeros(sims + 1, _NODE)
-    mean, squares = 0.0, 0.0
-    for done in range(sims):
-        world = view.sample()
-        node = _descend(tree, done + 1, world, math.sqrt(squares / max(done, 1)) + 1e-9)
-        finish(world)
-        while node:
-            tree[node].visits += 1
-            tree[node].total += reward(world, tree[node].seat, aim)
-            node = tree[node].parent
-        own = reward(world, view.seat, aim)
-        squares += (own - mean) ** 2 * done / (done + 1)
-        mean += (own - mean) / (done + 1)
-    best = _child(tree, 0, instinct(view)) or tree[0].child
-    for move in view.moves:
-        child = _child(tree, 0, move)
-        if (tree[child].visits, tree[child].total) > (tree[best].visits, tree[best].total):
-            best = child
-    return tree[best].move  # type: ignore[no-any-return]
+    first_free = left + 1
+    tree: Tree = np.zeros(first_free + sims + 2 * left + 16, _NODE)
+    running = np.arange(1, first_free)
+    for node in running:
+        tree[node].move, tree[node].seat = view.moves[node - 1], view.seat
+    done, mean, squares = 0, 0.0, 0.0
+    while left > 1:
+        rounds = math.ceil(math.log2(left))
+        for _ in range(max((sims - done) // (rounds * left), 1)):
+            world = view.sample()
+            for node in running[:left]:
+                result = _simulate(
+                    tree, node, first_free + done, world, math.sqrt(squares / max(done, 1)), aim
+                )
+                done += 1
+                squares += (result - mean) ** 2 * (done - 1) / done
+                mean += (result - mean) / done
+        _rank(tree, running[:left], instinct(view))
+        left = (left + 1) // 2
+    return tree[running[0]].move  # type: ignore[no-any-return]

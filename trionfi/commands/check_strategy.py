@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from trionfi.commands.naming import VARIANT_HELP, complete_strategy, complete_variant, load
 from trionfi.commands.options import Seed, Set
 from trionfi.grammar.text import printable
-from trionfi.runner.values import read_assignments, read_count
+from trionfi.runner.values import read_count
 
 if TYPE_CHECKING:
     from trionfi.strategies.compliance import Verdict
@@ -19,8 +20,15 @@ _USUAL_DEALS, _USUAL_SECONDS = 200, 3.0
 
 
 def check_strategy(
-    strategy: Annotated[str, typer.Argument(metavar="STRATEGY", help="Such as file.py:function.")],
-    variants: Annotated[list[str], typer.Argument(metavar="VARIANT...", help="Shipped names or paths.")],
+    strategy: Annotated[
+        str,
+        typer.Argument(
+            metavar="STRATEGY", help="Such as file.py:function.", autocompletion=complete_strategy
+        ),
+    ],
+    variants: Annotated[
+        list[str], typer.Argument(metavar="VARIANT...", help=VARIANT_HELP, autocompletion=complete_variant)
+    ],
     deals: Annotated[
         str | None, typer.Option(metavar="N", help="Deals of each.  [default: 200, or fewer if it is slow]")
     ] = None,
@@ -30,11 +38,10 @@ def check_strategy(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Report a strategy's illegal moves, exceptions, lack of repeatability and speed."""
-    from trionfi.engine.rules.load import load_rules
     from trionfi.strategies import compliance
     from trionfi.strategies.loading import load_strategy
 
-    all_rules = [load_rules(variant, read_assignments("--set", settings or ())) for variant in variants]
+    all_rules = [load(variant, settings) for variant in variants]
     numbers = range(first_deal, first_deal + (read_count(deals) if deals else _USUAL_DEALS))
     seconds = float("inf") if deals else _USUAL_SECONDS
     with redirect_stdout(sys.stderr):  # what a plugin prints is no result

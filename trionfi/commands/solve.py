@@ -6,22 +6,18 @@ from typing import Annotated
 
 import typer
 
-from trionfi.commands.options import Set
+from trionfi.commands.naming import Settings, Variant, load
 from trionfi.grammar.problems import TrionfiError
 from trionfi.grammar.text import printable
-from trionfi.runner.values import read_assignments
 
 
 def solve(
-    variant: Annotated[str, typer.Argument(metavar="VARIANT", help="A shipped name or a path.")],
-    settings: Set = None,
+    variant: Variant,
+    settings: Settings = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Work out the exact chance of winning a cover patience, under best, random and worst play."""
-    from trionfi.engine.rules.load import load_rules
-
-    assigned = read_assignments("--set", settings or ())
-    rules = load_rules(variant, assigned)
+    rules = load(variant, settings)
 
     from trionfi.engine.solver import model, solve
 
@@ -35,11 +31,9 @@ def solve(
         ) from None
     chances = {"best": odds.best, "random": odds.random, "worst": odds.worst}
     if as_json:
-        print(
-            json.dumps({**chances, "variant": rules.name, "settings": assigned, "positions": odds.positions})
-        )
+        print(json.dumps({**chances, "variant": rules.name, "positions": odds.positions}))
         return
-    changes = "".join(f", {name}={value}" for name, value in assigned.items())
+    changes = "".join(f", {setting}" for setting in settings or ())
     print(printable(f"{rules.title}{changes}: the exact chance of winning\n"))
     for play, chance in chances.items():
         odds_against = f"1 in {1 / chance:,.2f}" if chance else "never"
