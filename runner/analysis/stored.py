@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from trionfi.grammar.problems import TrionfiError, did_you_mean
-from trionfi.runner.format import Run, Stretch, Variant, read_run, stretches
+from trionfi.runner.format import RUN_FILE, Run, Stretch, Variant, read_run, stretches
 from trionfi.runner.location import Location
 
 Where = Location | str | os.PathLike[str]
@@ -181,6 +181,8 @@ def open_run(where: Where) -> StoredRun:
             deals = 0
             if held := files[number, place]:
                 lineups = {lineup: variant.lineups[lineup] for lineup in sorted(pairing.lineups)}
+                if {name for lineup in lineups.values() for name in lineup} != set(pairing.strategies):
+                    raise TrionfiError(f"error: {RUN_FILE} in {location} is damaged: its lineups do not fit")
                 pairings[-1].append(StoredPairing(location, tuple(pairing.strategies), lineups, held))
                 deals = held[-1].end
             games += deals * len(pairing.lineups)

@@ -10,7 +10,7 @@ from trionfi.runner.analysis.intervals import Moments, Series, Tally
 from trionfi.runner.analysis.ratings import League, Pair
 from trionfi.runner.analysis.stored import StoredVariant
 
-_ROWS_AT_ONCE = 1 << 20  # of one pairing
+_ROWS_AT_ONCE = 1 << 19  # of one pairing
 _DEALS_AT_ONCE = 1 << 19  # of all a variant's pairings together
 
 

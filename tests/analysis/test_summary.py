@@ -283,6 +283,13 @@ def test_scores_too_large_to_square_are_refused(tmp_path):
         only(tmp_path, Made("v", [alone([1, 0], score=[1e200, 0.0])]))
 
 
+def test_a_strategy_renamed_in_only_one_place_is_refused(tmp_path):
+    record = write_run(tmp_path, [Made("v", [alone([1, 0])])]) / "run.json"
+    record.write_text(record.read_text().replace("random", "chance", 1))
+    with pytest.raises(TrionfiError, match="is damaged"):
+        summarise(tmp_path)
+
+
 def test_a_missing_file_makes_the_run_partial(tmp_path):
     run = write_run(tmp_path, [Made("v", [alone(first(10, 30))])], file_deals=10)
     sorted((run / "games").iterdir())[1].unlink()
