@@ -1,6 +1,7 @@
 """The `trionfi` command: gathers the commands, and turns errors into messages."""
 
 import logging
+import os
 import sys
 
 import typer
@@ -49,6 +50,8 @@ app.command()(check_strategy)
 
 def main() -> None:
     """Run the command line."""
+    # Arrow's own allocator creeps up over a long run or summary. The system's is as quick, and stays level.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     notices = logging.getLogger("trionfi")
     notices.addHandler(logging.StreamHandler())
     notices.setLevel(logging.INFO)
