@@ -1,0 +1,106 @@
+"""Writes the tables of language.md from the engine's own. Run it after adding a setting, word or limit."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from trionfi.desk.examples.words import ASKED, GIVEN, STORED
+from trionfi.engine.rules import basics, expressions, graph, inherit, matches, ranges
+from trionfi.engine.rules.files import common_names
+from trionfi.engine.rules.functions import FUNCTIONS
+from trionfi.engine.rules.schemas import SCHEMAS
+from trionfi.engine.rules.words import WORDS
+from trionfi.grammar import lines, text, tree, values
+
+PAGE = Path(__file__).with_name("language.md")
+LIMITS = {
+    "Size of a file, in KB": text.MOST_BYTES // 1024,
+    "Lines of rules in a file": lines.MOST_LINES,
+    "Characters in a name": lines.LONGEST_NAME,
+    "Characters in a value": lines.LONGEST_VALUE,
+    "Parentheses inside one another": lines.MOST_PARENTHESES,
+    "Steps inside one another in a value": values.MOST_NESTING,
+    "The same, with the names that it uses written out": expressions.MOST_DEPTH,
+    "Steps in all the rules together": graph.MOST_NODES,
+    "A number": int(values.LARGEST_NUMBER),
+    "Numbers in a range": ranges.LONGEST_RANGE,
+    "Depth of `extends`": inherit.DEEPEST_EXTENDS,
+    "Files behind one variant": inherit.MOST_FILES,
+    "Cards": basics.MOST_CARDS,
+    "Players": basics.MOST_PLAYERS,
+    "Piles": basics.MOST_PILES,
+    "Kinds of match from one line": matches.MOST_PATTERNS,
+    "Matches showing at once": basics.MOST_MATCHES,
+    "A bid": basics.HIGHEST_BID,
+    "Declarations": basics.MOST_DECLARATIONS,
+    "Values behind `previous`": basics.MOST_REMEMBERED,
+    "Hands in a game": basics.MOST_HANDS,
+    "Redeals of one hand": basics.MOST_REDEALS,
+    "Rounds of a battle": basics.MOST_ROUNDS,
+}
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
+
+
+def settings(section: str) -> str:
+    schema = SCHEMAS[section]
+    rows = [
+        (
+            f"`{each.name}`",
+            ", ".join(f"`{choice}`" for choice in each.choices),
+            "needed" if each.required else f"`{each.default}`" if each.default else "",
+            each.meaning,
+        )
+        for each in schema.settings
+    ]
+    head = ("Setting", "Example, or the choices", "Default", "Meaning")
+    own = schema.own_lines and f"Lines that you name yourself. {schema.own_lines}"
+    return "\n\n".join(filter(None, (schema.meaning, rows and table(head, rows), own)))
+
+
+def words() -> str:
+    rows = (
+        (
+            f"`{word.name}`",
+            word.kind.value,
+            "" if word.phase is None else f"{'only in' if word.passing else 'from'} `[{word.phase.section}]`",
+            word.sight.value,
+            word.meaning,
+        )
+        for word in WORDS.values()
+    )
+    return table(("Word", "It is", "When", "Known to", "Meaning"), rows)
+
+
+def card_names() -> str:
+    found = [line for section in common_names().sections for line in section.lines]
+    names = (f"`{line.name.written}`: {line.value.span.text.removeprefix('also ')}" for line in found)
+    return "; ".join(names) + "."
+
+
+TABLES = {
+    **{f"section {name or 'top'}": settings(name) for name in SCHEMAS},
+    "words": words(),
+    "functions": table(("Function", "Gives"), ((f"`{f.usage}`", f.meaning) for f in FUNCTIONS.values())),
+    "card names": card_names(),
+    "reserved": ", ".join(f"`{word}`" for word in tree.RESERVED_WORDS) + ".",
+    "limits": table(("What", "At most"), ((what, f"{most:,}") for what, most in LIMITS.items())),
+    "example words": ", ".join(f"`{word}`" for word in STORED) + ".",
+    "given": table(("Line", "Gives"), ((f"`{name}`", about) for name, (_, about) in GIVEN.items())),
+    "asked": table(("Line", "Expects"), ((f"`then {name}`", about) for name, (_, about) in ASKED.items())),
+}
+
+
+def filled(page: str) -> str:
+    return re.sub(
+        r"(<!-- table: (.+?) -->\n).*?(<!-- end -->)",
+        lambda found: f"{found[1]}\n{TABLES[found[2]]}\n\n{found[3]}",
+        page,
+        flags=re.S,
+    )
+
+
+if __name__ == "__main__":
+    PAGE.write_text(filled(PAGE.read_text(encoding="utf-8")), encoding="utf-8")
