@@ -16,6 +16,7 @@ PAGE = Path(__file__).with_name("language.md")
 LIMITS = {
     "Size of a file, in KB": text.MOST_BYTES // 1024,
     "Lines of rules in a file": lines.MOST_LINES,
+    "Words and signs in a file": lines.MOST_WORDS,
     "Characters in a name": lines.LONGEST_NAME,
     "Characters in a value": lines.LONGEST_VALUE,
     "Parentheses inside one another": lines.MOST_PARENTHESES,

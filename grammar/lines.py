@@ -1,11 +1,12 @@
 """Splits a rules file into sections and `name: value` lines."""
 
 import functools
+import itertools
 import re
 from collections.abc import Iterator
 
 from trionfi.grammar import tree
-from trionfi.grammar.problems import Problem, RulesError, Span, mistake
+from trionfi.grammar.problems import MOST_PROBLEMS, Problem, RulesError, Span, mistake
 from trionfi.grammar.text import fold
 from trionfi.grammar.values import parse_value
 
@@ -13,10 +14,11 @@ MOST_PARENTHESES = 30
 LONGEST_VALUE = 4000
 LONGEST_NAME = 200
 MOST_LINES = 1000
-_MOST_PROBLEMS = 50
+MOST_WORDS = 8000  # and signs; French Tarot has a tenth of that
 
 _COMMENT = re.compile(r'"[^"\n]*"|(#.*)')
 _QUOTED = re.compile(r'"[^"\n]*"')
+_WORD = re.compile(r"\w+|\S")
 _ROW = re.compile(r"\S.*")
 _NAMED_AFTER_CARDS = ("deck", "points", "values")
 _TAKEN_AS_WRITTEN = ("game", "extends", "deck")
@@ -40,11 +42,16 @@ def parse_line(section: str, source: str, file: str) -> list[tree.Line]:
     return lines
 
 
+def without_comments(source: str) -> str:
+    """The same text, with spaces where its comments were."""
+    return _COMMENT.sub(lambda found: " " * len(found[1]) if found[1] else found[0], source)
+
+
 class _Reader:
     def __init__(self, whole: Span) -> None:
         self._whole = whole
         # Copies with the same offsets: one without comments, one also without what is quoted.
-        self._text = _COMMENT.sub(lambda found: " " * len(found[1]) if found[1] else found[0], whole.source)
+        self._text = without_comments(whole.source)
         self._bare = _QUOTED.sub(lambda found: "_" * len(found[0]), self._text)
         self.sections: list[tuple[tree.Name, list[tree.Line]]] = [(tree.Name(whole.part(0, 0), ""), [])]
         self.problems: list[Problem] = []
@@ -55,8 +62,12 @@ class _Reader:
             cause = f"the file has more than {MOST_LINES} lines of rules, which is the limit"
             self.problems.append(Problem(self._whole.part(*rows[MOST_LINES]), cause))
             return
+        if excess := next(itertools.islice(_WORD.finditer(self._bare), MOST_WORDS, None), None):
+            cause = f"the file has more than {MOST_WORDS:,} words and signs, which is the limit"
+            self.problems.append(Problem(self._whole.part(*excess.span()), cause))
+            return
         first = 0
-        while first < len(rows) and len(self.problems) < _MOST_PROBLEMS:
+        while first < len(rows) and len(self.problems) < MOST_PROBLEMS:
             start, last = rows[first][0], first
             try:
                 if self._bare[start] == "[":

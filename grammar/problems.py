@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 _WIDEST_EXCERPT = 160
 _MOST_SHOWN = 20
+MOST_PROBLEMS = 30  # after so many errors, no more are looked for
 
 
 class TrionfiError(Exception):
@@ -80,7 +81,7 @@ class RulesError(TrionfiError):
     def __str__(self) -> str:
         shown = [str(problem) for problem in self.problems[:_MOST_SHOWN]]
         if len(self.problems) > _MOST_SHOWN:
-            shown.append(f"… and {len(self.problems) - _MOST_SHOWN} more.")
+            shown.append("… and more. Mend these first.")
         return "\n\n".join(shown)
 
 

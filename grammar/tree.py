@@ -1,13 +1,14 @@
 """The syntax tree of a rules file. Every node knows where it was written."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from trionfi.grammar.problems import Span
 
 RESERVED_WORDS = (
-    *("above", "after", "also", "and", "any", "before", "else", "except", "if", "match", "may"),
-    *("must", "no", "not", "of", "off", "or", "previous", "renamed", "then", "when", "with"),
+    *("above", "after", "also", "and", "any", "before", "else", "except", "if", "inherited"),
+    *("match", "may", "must", "no", "not", "of", "off", "or", "previous", "renamed", "then", "when", "with"),
 )
 
 
@@ -173,3 +174,12 @@ class Section:
 def items_of(expr: Expr) -> tuple[Expr, ...]:
     """The parts of `a, b, c`, or the one expression."""
     return expr.items if isinstance(expr, Listing) else (expr,)
+
+
+def walk(node: object) -> Iterator[Expr]:
+    """Every expression in a value."""
+    if isinstance(node, Expr):
+        yield node
+    if isinstance(node, tuple | Expr | Duty | Show | Match):
+        for part in node if isinstance(node, tuple) else vars(node).values():
+            yield from walk(part)

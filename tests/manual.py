@@ -29,7 +29,9 @@ class Block:
 
 
 def blocks(page):
-    fences = re.finditer(r'^( *)```(\w*)(?: title="(.+?)")?\n(.*?)^\1```$', page.read_text("utf-8"), re.M | re.S)
+    fences = re.finditer(
+        r'^( *)```(\w*)(?: title="(.+?)")?\n(.*?)^\1```$', page.read_text("utf-8"), re.M | re.S
+    )
     return [Block(found[2], found[3], re.sub(f"(?m)^{found[1]}", "", found[4])) for found in fences]
 
 

@@ -49,7 +49,7 @@ class Position:
         self.rules = self._staged_rules()
         self.seating = Seating(self.rules, [None] * self.rules.players, 0)
         self.state = state = self.seating.game
-        stepping.open_game(state, 0, 0)
+        stepping.open_game(self.seating.viewpoint, 0, 0)
         if fact := example.find("hand number"):
             state.hand_number = example.whole(fact, 1, self.rules.program.hands)
         state.dealer = example.dealer

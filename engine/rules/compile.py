@@ -143,11 +143,13 @@ def _phases(top: Reader) -> tuple[Phase, ...]:
     main = played[0]
     for phase in phases:
         if phase != main and phase not in _GO_WITH[main]:
-            cause = f"`[{phase.section}]` does not go with `[{main.section}]`"
-            raise mistake(resolved.headings[phase.section].span, cause, "Is this the right section?")
+            is_own = resolved.headings[phase.section].span.file in resolved.own_files
+            odd, other = (phase.section, main.section) if is_own else (main.section, phase.section)
+            mend = f"Is this the right section? To drop the other, write `{other}: off` at the top."
+            raise mistake(resolved.headings[odd].span, f"`[{odd}]` does not go with `[{other}]`", mend)
     if (main == Phase.COVER) != (players == 1):
         cause = "a patience is for 1 player" if players > 1 else f"`[{main.section}]` needs 2 or more players"
-        raise mistake(top.span("players"), cause)
+        raise mistake(top.span("players"), cause, f"Write `players: {1 if players > 1 else 2}`.")
     if main != Phase.COVER and Phase.DEAL not in phases:
         top.fail("", "no cards are dealt", "Add `[deal]` with a line such as `each: 13`.")
         raise RulesError([])

@@ -12,10 +12,12 @@ from trionfi.engine.rules.ranges import cards_between, is_range, numbers_between
 from trionfi.engine.rules.scope import Kind, Outline, Scope, Value
 from trionfi.grammar import tree
 from trionfi.grammar.problems import Span, did_you_mean, mistake
+from trionfi.grammar.text import fold
 
 MOST_DEPTH = 150  # of an expression, with the names that it uses written out
 
 _ARITHMETIC = {"+": Op.ADD, "-": Op.SUBTRACT, "*": Op.MULTIPLY, "/": Op.DIVIDE}
+_SPELLED = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MENDS = {
     (Kind.CARDS, Kind.NUMBER): "Did you mean `count({})` or `points({})`?",
     (Kind.CARDS, Kind.CONDITION): "Did you mean `any {}` or `holding({})`?",
@@ -75,6 +77,8 @@ class Expressions:
         if (value.kind, kind) == (Kind.NUMBER, Kind.BIDS):
             return self.graph.apply(Op.BETWEEN, value.node, value.node)
         mend = _MENDS.get((value.kind, kind), "").replace("{}", brief(span))
+        if (value.kind, kind) == (Kind.CARDS, Kind.NUMBER) and fold(span.text) in _SPELLED:
+            mend = f"Write a number in digits: `{_SPELLED.index(fold(span.text)) + 2}`."
         raise mistake(span, f"`{brief(span)}` is {value.kind.value}, but {kind.value} is needed here", mend)
 
     def _build(self, expr: tree.Expr, wanted: Kind | None, at: Scope) -> Value:
@@ -200,6 +204,17 @@ class Expressions:
         graph, right = self.graph, self.value(expr.right, Kind.CARDS, at)
         if right.kind == Kind.PLAYER:
             return self._for_player(expr, right.node, wanted, at)
+        if (
+            right.node.is_constant
+            and isinstance(first := expr.left, tree.Binary)
+            and first.operator == "above"
+        ):
+            # In `trumps above king of cups` the suit belongs to the king.
+            card = tree.Binary(
+                replace(expr.span, start=first.right.span.start), first.right, "of", expr.right
+            )
+            if self.node(first.right, Kind.CARDS, at).is_constant:
+                return self.value(tree.Binary(expr.span, first.left, "above", card), wanted, at)
         trumps = self.game.deck.names.get("trumps")
         if trumps and right.node.constant == trumps and isinstance(expr.left, tree.Number):
             return self.names.cards(f"trump {expr.left.value:g}", expr.span)

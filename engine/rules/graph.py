@@ -10,7 +10,7 @@ from trionfi.engine.rules.bytecode import Op, Slot
 from trionfi.engine.rules.deck import Deck
 from trionfi.grammar.problems import mistake
 
-MOST_NODES = 50_000
+MOST_NODES = 20_000
 
 
 @dataclass(eq=False, slots=True)
@@ -80,8 +80,12 @@ class Graph:
         self.zero, self.one = self.number(0), self.number(1)
         self.nothing = self.cards(0)
 
+    @property
+    def is_full(self) -> bool:
+        return len(self._nodes) > MOST_NODES
+
     def _shared(self, key: object, node: Node) -> Node:
-        if len(self._nodes) > MOST_NODES:
+        if self.is_full:
             raise mistake(None, f"these rules take more than {MOST_NODES:,} steps, which is the limit")
         return self._nodes.setdefault(key, node)
 

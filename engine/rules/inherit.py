@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from trionfi.engine.rules.files import File, find_deck, find_variant
+from trionfi.engine.rules.inherited import uses_of_inherited, written_out
 from trionfi.grammar import tree
 from trionfi.grammar.problems import Problem, RulesError, Span, did_you_mean, mistake, nearest
 from trionfi.grammar.text import fold
@@ -24,6 +25,7 @@ class Resolved:
     sections: dict[str, list[tree.Line]] = field(default_factory=lambda: {"": []})
     headings: dict[str, tree.Name] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    own_files: frozenset[str] = frozenset()  # those that were asked for, as spans name them
 
     def lines(self, section: str) -> list[tree.Line]:
         return self.sections.get(section, [])
@@ -61,6 +63,7 @@ class Layers:
             ancestors |= self._ancestors[parent.path.resolve()]
         self._ancestors[path] = ancestors
         self._apply_file(file, path, children)
+        self._resolved.headings[""] = file.sections[0].name
 
     def override(self, line: tree.Line, folder: Path) -> None:
         """Apply a line given on the command line, which settles any dispute."""
@@ -115,7 +118,11 @@ class Layers:
         if key == ("", "extends"):
             return
         is_adding = key in _ADDING_UP and not isinstance(line.value, tree.Off)
-        if not is_adding and key != ("", "game"):
+        if not is_adding and uses_of_inherited(line):  # it keeps what is there, so it disputes nothing
+            old = self._resolved.lines(line.section)
+            line = written_out(line, next((other for other in old if key_of(other) == key[1]), None))
+            self._setters[key] = (origin, line)
+        elif not is_adding and key != ("", "game"):
             self._note_dispute(key, line, origin)
         if key == ("", "deck"):
             self._change_deck(line, origin, folder, chain)

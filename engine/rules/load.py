@@ -120,8 +120,9 @@ def _build(name: str, files: list[File], settings: list[str], folder: Path) -> R
         for line in override_lines(setting, layers.resolved()):
             layers.override(line, folder)
     resolved = layers.resolved()
+    own_files = frozenset({"--set", *(file.sections[0].name.span.file for file in files)})
+    resolved.own_files = own_files
     compiled = compile_rules(resolved)
-    own_files = {file.sections[0].name.span.file for file in files}
     return Rules(
         name=name,
         title=" + ".join(_title(file, name if len(files) == 1 else file.name) for file in files),
@@ -132,7 +133,7 @@ def _build(name: str, files: list[File], settings: list[str], folder: Path) -> R
             if problem.span and (problem.span.file in own_files or "never used" not in problem.cause)
         ),
         sections=_in_order(resolved),
-        files=frozenset({*own_files, "--set"}),
+        files=own_files,
         examples=tuple(section for section in files[0].sections if section.is_example and len(files) == 1),
         outline=compiled.outline,
         program=compiled.program,

@@ -38,7 +38,9 @@ def patterns_of(match: tree.Match, expressions: Expressions, wild: Cards, piles:
             if len(patterns) > MOST_PATTERNS:
                 raise mistake(match.span, f"this allows more than {MOST_PATTERNS} kinds of match, the limit")
     if not patterns:
-        raise mistake(match.span, f"this match can never show, with this deck and {piles} piles")
+        raise mistake(
+            match.span, f"this match can never show, with this deck and {piles} piles", "Ask for fewer cards."
+        )
     return list(patterns)
 
 

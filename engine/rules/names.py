@@ -13,6 +13,7 @@ from trionfi.grammar import tree
 from trionfi.grammar.problems import RulesError, Span, did_you_mean, mistake, nearest
 
 SAME_WORDS = {"trumps": "trump cards", "hold": "nobody", "none": "nothing", "true": "yes", "false": "no"}
+_BEFORE_OR_AFTER_OF = (Kind.CARDS, Kind.PLAYER)
 
 
 class Names:
@@ -63,7 +64,9 @@ class Names:
         self.used.add(line)
         if line in self._open:
             circle = " → ".join(other.name.written for other in [*self._open[self._open.index(line) :], line])
-            mend = "Give one of them a value of its own. `previous x` is x in the hand before."
+            mend = (
+                "Write `inherited` for the value that a line replaces, or `previous x` for the hand before."
+            )
             raise mistake(used_at, f"these lines depend on each other in a circle: {circle}", mend)
         self._open.append(line)
         try:
@@ -122,9 +125,16 @@ class Names:
         words = [word.name for word in WORDS.values() if word.phase is None or word.phase in game.phases]
         known = [*game.names, *game.contracts, *game.declarations, *cards, *words]
         known += game.score_lines if at.phase == Phase.SCORE else ()
+        if wanted == Kind.CARDS:
+            known = [each for each in known if each not in words or WORDS[each].kind in _BEFORE_OR_AFTER_OF]
         mend = _split(key, set(known)) or did_you_mean(key, known)
-        if wanted == Kind.CARDS and not nearest(key, known):
-            mend = mend or f"Its suits are {', '.join(game.deck.suits) or 'none'}."
+        if stray := next((word for word in key.split() if word in ("if", "unless")), None):
+            return mistake(
+                name.span, f"`{stray}` does not fit here", "A duty's condition starts with `when`."
+            )
+        if wanted == Kind.CARDS and nearest(key, known) in (None, *cards):
+            suits = ", ".join(game.deck.suits) or "none"
+            mend = mend or f"Its suits are {suits}. To add a card, write `extra: {key}` under `[deck]`."
             return mistake(name.span, f"the deck has no `{name.written}`", mend)
         return mistake(name.span, f"nothing is called `{name.written}`", mend or "Define it in `[names]`.")
 
@@ -155,13 +165,11 @@ def check_known(name: tree.Name, phase: Phase | None, at: Scope) -> None:
     if phase is None:
         return
     if at.phase is None:
-        raise mistake(
-            name.span, f"`{name.written}` changes in play, but this has to be fixed before the deal"
-        )
+        cause = f"`{name.written}` changes in play, but this has to be fixed before the deal"
+        raise mistake(name.span, cause, "At most it can depend on `hand number`.")
     if phase not in at.game.phases:
-        raise mistake(
-            name.span, f"`{name.written}` needs a `[{phase.section}]` section, and this game has none"
-        )
+        cause = f"`{name.written}` needs a `[{phase.section}]` section, and this game has none"
+        raise mistake(name.span, cause, "Add the section, or do without the word.")
     if at.phase < phase:
         raise mistake(name.span, f"`{name.written}` is not known until `[{phase.section}]`")
 

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from trionfi.engine.rules.assemble import Assembler
@@ -16,7 +16,7 @@ from trionfi.engine.rules.names import expression_of
 from trionfi.engine.rules.scope import Kind, Scope
 from trionfi.grammar import tree
 from trionfi.grammar.lines import parse_line
-from trionfi.grammar.problems import Problem, RulesError, Span, did_you_mean, mistake
+from trionfi.grammar.problems import MOST_PROBLEMS, Problem, RulesError, Span, mistake, nearest
 from trionfi.grammar.text import fold
 
 
@@ -68,6 +68,9 @@ class Build:
             yield
         except RulesError as error:
             self.resolved.problems += error.problems
+            errors = {problem for problem in self.resolved.problems if not problem.is_warning}
+            if len(errors) > MOST_PROBLEMS or self.expressions.graph.is_full:
+                raise
 
     @property
     def is_sound(self) -> bool:
@@ -103,13 +106,20 @@ class Reader:
         """Where a setting's value stands; the section's heading, if it is not given."""
         if self.has(name):
             return self._given[name].value.span
-        heading = self.build.resolved.headings.get(self.schema.name)
+        headings = self.build.resolved.headings
+        heading = headings.get(self.schema.name) or headings.get("")
         return heading.span if heading else None
 
-    def fail(self, name: str, cause: str, mend: str = "") -> None:
-        """Report settings that do not fit together, unless an earlier error may be the reason."""
+    def fail(self, name: str, cause: str, mend: str = "", others: Iterable[tree.Line | None] = ()) -> None:
+        """Report settings that do not fit together, unless an earlier error may be the reason.
+
+        If this setting is inherited, the error stands at one of the `others` that the variant itself has.
+        """
+        resolved = self.build.resolved
+        spans = [self.span(name), *(line.value.span for line in others if line)]
+        place = next((span for span in spans if span and span.file in resolved.own_files), spans[0])
         if self.build.is_sound:
-            self.build.resolved.problems.append(Problem(self.span(name), cause, mend))
+            resolved.problems.append(Problem(place, cause, mend))
 
     def expr(self, name: str) -> tree.Expr:
         setting = self.schema.setting(name)
@@ -131,9 +141,9 @@ class Reader:
             return setting.choices.index(written)
         choices = " or ".join(f"`{choice}`" for choice in setting.choices)
         cause = f"`{name}` can be {choices}, but not `{written[:60]}`"
-        self.build.resolved.problems.append(
-            Problem(self.span(name), cause, did_you_mean(written, setting.choices))
-        )
+        likely = nearest(written, setting.choices, cutoff=0.5)
+        mend = f"Did you mean `{likely}`?" if likely else f"Write it like `{name}: {setting.choices[0]}`."
+        self.build.resolved.problems.append(Problem(self.span(name), cause, mend))
         return 0
 
     def is_yes(self, name: str) -> bool:
@@ -155,7 +165,9 @@ class Reader:
             return int(number)
         if not math.isnan(number):
             cause = f"`{name}` has to be a whole number from {least} to {most:,}, not {number:g}"
-            mend = f"The limit is {most:,}." if number > most else ""
+            setting = self.schema.setting(name)
+            example = f"Write it like `{name}: {setting.example}`." if setting else ""
+            mend = f"The limit is {most:,}." if number > most else example
             self.build.resolved.problems.append(Problem(self.span(name), cause, mend))
         return least
 

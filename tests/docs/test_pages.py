@@ -53,7 +53,9 @@ def check_commands(block):
         if command.split()[1] in EXACT:
             printed = iter(row.rstrip() for row in output.splitlines())
             for row in shown:
-                assert row.strip() in ("", "…") or row in printed, f"{command} does not print\n{row}\n{output}"
+                assert row.strip() in ("", "…") or row in printed, (
+                    f"{command} does not print\n{row}\n{output}"
+                )
 
 
 @each_page

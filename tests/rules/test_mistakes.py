@@ -3,7 +3,9 @@
 import pytest
 from manual import trionfi
 
-BD, H, T, FT, S = (f"extends: {name}\n" for name in ("beat-the-devil", "hearts", "tarocchi", "french-tarot", "spades"))
+BD, H, T, FT, S = (
+    f"extends: {name}\n" for name in ("beat-the-devil", "hearts", "tarocchi", "french-tarot", "spades")
+)
 NEW = "players: 4\ndeck: standard\n"
 
 # The file, with » where the caret belongs; words from the cause; words from the mend.
@@ -46,7 +48,7 @@ MISTAKES = [
     (H + "[deal]\neach: »14", "4 × 14 = 56, but the deck has 52", "`each: 13`"),
     (H + "[points]\nqueen of »spaeds: 5", "no `spaeds`", "`spades`"),
     (H + "[points]\n»queen spades: 5", "no `queen spades`", "`queen of spades`"),
-    (H + "[points]\n»knight: 5", "no `knight`", "Its suits are"),
+    (H + "[points]\n»joker: 5", "no `joker`", "Its suits are"),
     (H + "[points]\n»QS: 5", "no `QS`", "Its suits are"),
     (H + "[points]\nhearts: »1,5", "a list", "`0.5`"),
     (H + "[points]\nhearts: 2 »points", "does not fit", "number alone"),
@@ -54,7 +56,7 @@ MISTAKES = [
     (H + "[pass]\nto: »dealer", "fixed before the deal", "hand number"),
     (H + "[tricks]\n»brokn: off", "no inherited line", "`broken`"),
     (H + "[tricks]\nx: must play hearts when »no spades", "never changes", "`no spades of hand`"),
-    (H + "[tricks]\nx: must play hearts »if leading", "does not fit", "`when`"),
+    (H + "[tricks]\nx: must play »hearts if leading", "does not fit", "`when`"),
     (H + "[tricks]\nx: must »follow suit", "is written `must play", "`must play led suit`"),
     (H + "[tricks]\nx: must play »hearts and spades", "joins conditions", "comma"),
     (H + "[tricks]\nx: must play »trumps", "no trumps", "`trump cards: spades`"),
@@ -72,10 +74,11 @@ MISTAKES = [
     (H + "[score]\nscore: if moon then »26", "stops short", "`else 0`"),
     (H + "[score]\nscore: 2 »x taken", "does not fit", "`*`"),
     (H + "[score]\nscore: taken »^ 2", "does not fit", "`bid * bid`"),
-    (H + "[score]\nscore: »score + 1", "in a circle", "--resolved"),
+    (H + "[score]\nscore: »score + 1", "in a circle", "`inherited`"),
     (H + "[score]\nscore: points(»hand)", "empty by the time", "`won cards`"),
     (H + "[score]\nscore: »trick won", "nothing is called", "`tricks won`"),
     (H + "[score]\nscore: 10 »when moon", "does not fit", "`if … then … else …`"),
+    (H + "[score]\nbonus: »inherited + 1", "no inherited value", "whole value"),
     (H + "[score]\nbest: »low", "can be `highest` or `lowest`", "`lowest`"),
     (H + "[score]\n»x: must play hearts", "does not belong", "under `[tricks]`"),
     (T + "players: »3", "2 equal teams", "`teams: off`"),
@@ -89,7 +92,7 @@ MISTAKES = [
     (FT + "[score]\nmultiplier: »(prise: 1, garde: 2) by contract", "no entry for `garde sans`", "`else: …`"),
     (S + "[bid]\nnumbers: 0 »to 13", "does not fit", "`2..10`"),
     (S + "[deck]\nextra: »joker", "the deck has 53 cards", "`rest: unused`"),
-    (NEW + "[deal]\neach: 13\n[»tricks]\nfollow: must play led suit", "no score", "`score: tricks won`"),
+    ("»" + NEW + "[deal]\neach: 13\n[tricks]\nfollow: must play led suit", "no score", "`score: tricks won`"),
     ("»deck: standard\n[deal]\neach: 13\n[tricks]", "`players` is missing", "`players: 4`"),
     ("»players: 4\n[deal]\neach: 13\n[tricks]", "no cards", "`deck: standard`"),
     ("»", "no cards", "`extends:"),
@@ -101,7 +104,9 @@ MISTAKES = [
 ]
 
 
-@pytest.mark.parametrize(("marked", "cause", "mend"), MISTAKES, ids=[text.split("\n")[-1] for text, *_ in MISTAKES])
+@pytest.mark.parametrize(
+    ("marked", "cause", "mend"), MISTAKES, ids=[text.split("\n")[-1] for text, *_ in MISTAKES]
+)
 def test_the_message_gives_place_cause_and_mend(marked, cause, mend, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.rules").write_text(marked.replace("»", ""), encoding="utf-8")

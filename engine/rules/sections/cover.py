@@ -73,6 +73,8 @@ class CoverRules:
 def read(reader: Reader) -> CoverRules:
     as_needed = reader.says("piles", "as needed")
     piles = MOST_PILES if as_needed else reader.whole("piles", 1, MOST_PILES)
+    if not reader.build.is_sound:  # so that no match is blamed for a mistake in `piles`
+        piles = MOST_PILES
     if as_needed and reader.says("laid out", "all"):
         reader.fail("laid out", "with piles `as needed`, give the number to lay out")
     wild = reader.cards("wild")

@@ -81,13 +81,15 @@ def _shares(reader: Reader, hand: Scope) -> Shares:
         added = f"{players} × {each}{f' + {talon}' if talon else ''} = {size - rest}"
         fitting = max(1, (size - talon) // players)
         mend = (
-            f"Deal `each: {fitting}`."
+            f"Write `each: {fitting}` under `[deal]`."
             if each != fitting
             else "Change `each`, or `remove` cards from the deck."
         )
         if rest > 0:
-            mend += f" Or say where the other {rest} go: `rest: unused`."
-        reader.fail("each", f"the deal does not add up: {added}, but the deck has {size} cards", mend)
+            mend += f" Or leave the {rest} over with `rest: unused`."
+        resolved = reader.build.resolved
+        others = [resolved.line("deal", "talon"), resolved.line("", "players"), *resolved.lines("deck")]
+        reader.fail("each", f"the deal does not add up: {added}, but the deck has {size} cards", mend, others)
     if rest and place == "dealer" and {Phase.DISCARD, Phase.BATTLE}.isdisjoint(reader.game.phases):
         cause = f"the dealer gets {rest} more than the others, and never discards"
         reader.fail("rest", cause, f"Add `[discard]` with `who: dealer` and `count: {rest}`.")

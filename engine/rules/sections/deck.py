@@ -75,7 +75,11 @@ def _printed(reader: Reader) -> Deck:
                 raise mistake(line.name.span, f"the deck has more cards than the limit of {MOST_CARDS}")
     unreadable = any(isinstance(line.value, tree.Unreadable) for line in reader.build.resolved.lines("deck"))
     if not faces:
-        reader.fail("", "the game has no cards", "Add `deck: standard` at the top, or a `[deck]` section.")
+        reader.fail(
+            "",
+            "the game has no cards",
+            "Start with `extends: hearts`, `deck: standard` or a `[deck]` section.",
+        )
     if not faces or unreadable or len(reader.build.resolved.problems) > problems:
         raise RulesError([])
     return name_cards(faces)

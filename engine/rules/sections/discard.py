@@ -77,4 +77,9 @@ def _check_count(reader: Reader, shares: Shares, takes: bool, count: int | None)
     elif count not in (None, surplus):
         held = f"this player holds {shares.each + surplus} cards and the others {shares.each}"
         cause = f"{held}, so {surplus} have to go"
-        reader.fail("count", cause, f"Write `count: {surplus}`, or change the deal.")
+        reader.fail(
+            "count",
+            cause,
+            f"Write `count: {surplus}`, or change the deal.",
+            reader.build.resolved.lines("deal"),
+        )

@@ -33,7 +33,10 @@ def read_teams(reader: Reader) -> tuple[Seat, ...]:
     teams = reader.whole("teams", 2, MOST_PLAYERS) if reader.has("teams") else players
     if players % teams:
         reader.fail(
-            "teams", f"{players} players do not make {teams} equal teams", "For each alone: `teams: off`."
+            "teams",
+            f"{players} players do not make {teams} equal teams",
+            "For each alone: `teams: off`.",
+            [reader.build.resolved.line("", "players")],
         )
     return tuple(seat % teams for seat in range(players))
 

@@ -1,0 +1,26 @@
+"""Past each limit a file is refused by name. benchmarks/desk.py times the refusals."""
+
+import pytest
+from oversized import OVERSIZED, write_oversized
+
+from trionfi.engine.rules.load import load_rules, rules_from_text
+from trionfi.grammar.problems import RulesError
+
+
+@pytest.mark.parametrize("what", OVERSIZED)
+def test_past_a_limit_the_message_names_it(what, tmp_path):
+    with pytest.raises(RulesError, match=OVERSIZED[what][1]):
+        load_rules(write_oversized(what, tmp_path))
+
+
+@pytest.mark.parametrize(
+    "step", ["{} + 1", "most({})", "{} of left", "round up({})", "(0: {}, else: 1) by bid"]
+)
+def test_names_nested_up_to_the_limit_and_past_it_never_exhaust_the_stack(step):
+    def chain(length):
+        names = "\n".join(f"n{index + 1}: {step.format(f'n{index}')}" for index in range(length))
+        return f"extends: spades\n[names]\nn0: bid\n{names}\n[score]\nx: n{length}"
+
+    assert "x" in rules_from_text(chain(70)).line_names
+    with pytest.raises(RulesError, match="the limit"):
+        rules_from_text(chain(400))
