@@ -5,8 +5,9 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from trionfi.engine.rules.files import SUFFIX, find_variant, shipped_variants, variant_parts
+from trionfi.engine.rules.files import SUFFIX, find_variant, is_file, shipped_variants, variant_parts
 from trionfi.engine.rules.load import Rules, load_rules
+from trionfi.engine.rules.overrides import split_settings
 from trionfi.engine.rules.schemas import SCHEMAS
 from trionfi.grammar.problems import mistake
 from trionfi.grammar.text import fold
@@ -28,8 +29,11 @@ def write_starter(name: str, parent: str) -> Path:
     path = Path(name if name.lower().endswith(SUFFIX) else name + SUFFIX)
     if not Path(name).stem.strip(". ") or name.endswith("/") or path.name == SUFFIX:
         raise mistake(None, "the new variant needs a name", "For example: trionfi new ours --from hearts")
-    parents = [_reference(part, path.parent) for part in variant_parts(parent, Path())]
-    text = starter(load_rules(parent), path.stem, parents)
+    names = parent if is_file(Path(parent)) else split_settings(parent)[0]
+    parents = [_reference(part, path.parent) for part in variant_parts(names, Path())]
+    rules = load_rules(parent)
+    # Lines set after the name can remove others, which only the resolved rules show.
+    text = starter(rules, path.stem, parents) if names == parent else rules.text
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:

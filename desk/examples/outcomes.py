@@ -12,7 +12,8 @@ from trionfi.engine.machine.state import Fault
 from trionfi.engine.naming import move_name
 from trionfi.engine.rules.basics import NOBODY, Card, Move, Phase, Seat, members
 from trionfi.engine.rules.load import Rules
-from trionfi.engine.rules.scope import Kind
+from trionfi.engine.rules.scope import Kind, Scope
+from trionfi.engine.rules.words import WORDS
 from trionfi.grammar import tree
 from trionfi.grammar.problems import Problem, RulesError, mistake
 from trionfi.grammar.text import fold
@@ -67,7 +68,7 @@ class _Run:
 
     def _legal(self) -> dict[str, Move]:
         state = self._state
-        if state.phase == Phase.SCORE:
+        if state.phase == Phase.SCORE or self._position.is_skipped:
             return {}
         if state.phase != Phase.COVER:
             offered = [state.kind << moves.KIND_SHIFT | choice for choice in members(state.legal)]
@@ -83,6 +84,8 @@ class _Run:
     def _move_names(self, item: tree.Expr) -> list[str]:
         """The moves that an item stands for, named as `_legal` names them."""
         example, kind = self._example, self._state.kind
+        if self._position.is_skipped:
+            return [] if fold(item.span.text) == "nothing" else [item.span.text]
         if self._state.phase in (Phase.CALL, Phase.DECLARE) and kind < moves.Kind.CALL:
             return [fold(item.span.text)]
         if isinstance(item, tree.Name) and item.key in ("nothing", "open a pile"):
@@ -168,10 +171,11 @@ class _Run:
         ]
 
     def _seat_name(self, seat: Seat) -> str:
-        return (
-            "nobody"
-            if seat == NOBODY
-            else "after " * ((seat - self._example.me) % self._rules.players) + "me"
+        mine = Scope(self._rules.outline, None, self._example.me)
+        names = ("nobody", "me", "left", "right", "across")
+        steps = (seat - mine.seat) % self._rules.players
+        return next(
+            (name for name in names if WORDS[name].build(mine).constant == seat), "after " * steps + "me"
         )
 
 

@@ -54,6 +54,7 @@ class Position:
             state.hand_number = example.whole(fact, 1, self.rules.program.hands)
         state.dealer = example.dealer
         self.trick_number = 0
+        self.is_skipped = False  # the rules leave the phase out in this position
         self._lay_stock()
         if self.phase in (Phase.DEAL, Phase.COVER):
             self._set_given()
@@ -132,6 +133,7 @@ class Position:
         if self.phase != Phase.TRICKS:
             state.trick_number = self.trick_number if self.phase == Phase.SCORE else 0
             flow.go_on(state, self.phase)
+            self.is_skipped = state.phase != self.phase
         for card in self.trick:
             state.hand[state.turn] |= 1 << card
             flow.step(state, MoveKind.PLAY << KIND_SHIFT | card)

@@ -1,0 +1,85 @@
+"""The rule sheet says in English what the file says."""
+
+import re
+from pathlib import Path
+
+import pytest
+from manual import trionfi
+
+from trionfi.desk.english import settings, vocabulary
+from trionfi.desk.english.sheet import sheet
+from trionfi.engine.rules.functions import FUNCTIONS
+from trionfi.engine.rules.load import load_rules, rules_from_text, shipped_variants
+from trionfi.engine.rules.schemas import SCHEMAS
+from trionfi.engine.rules.words import WORDS
+
+
+def prose(rules):
+    return " ".join(sheet(rules).split())
+
+
+def test_every_word_function_and_choice_has_its_english():
+    assert (set(vocabulary.WORDS), set(vocabulary.FUNCTIONS)) == (set(WORDS), set(FUNCTIONS))
+    for section in SCHEMAS.keys() - {"", "deck"}:
+        for setting in SCHEMAS[section].settings:
+            wording = settings.SETTINGS[section][setting.name]
+            assert wording.template or set(wording.special) == set(setting.choices)
+
+
+@pytest.mark.parametrize("name", shipped_variants())
+def test_no_syntax_shows_through(name):
+    text = sheet(load_rules(name))
+    assert not re.search(r"[{}\[\]<>*]|\.\.|\w\(", text)
+    assert max(map(len, text.splitlines())) <= 80
+
+
+def test_the_sheet_gives_the_deck_its_order_and_its_points():
+    text = prose(load_rules("tarocchi"))
+    for sentence in (
+        "4 players in 2 teams, partners sitting opposite. Play goes counterclockwise.",
+        "The deck has 62 cards.",
+        "Swords and wands, from high to low: king, queen, knight, page, 10, 9, 8, 7, 6, 5.",
+        "Cups and coins, from high to low: king, queen, knight, page, 1, 2, 3, 4, 5, 6.",
+        "The cards are worth 114 points in all.",
+        "Kings, the Fool, trump 21 and trump 1: 5 points.",
+        "You may not discard a trump or the Fool, unless you have no other choice.",
+        "You score the points in the cards you won.",
+    ):
+        assert sentence in text
+
+
+@pytest.mark.parametrize(
+    ("lines", "sentence"),
+    [
+        (
+            "[tricks]\nx: must play aces when not leading",
+            "When you are not leading, you must play an ace if you can.",
+        ),
+        ("[tricks]\nx: may play 7s when tricks left = 1", "When it is the last trick, you may play a 7,"),
+        (
+            "[tricks]\nx: must play lowest(hand) when dealer",
+            "you are the dealer, you must play the lowest of your",
+        ),
+        ("[score]\nscore: (bid + 1) * 2 - (3 - bid)", "You score (your bid + 1) × 2 − (3 − your bid)."),
+        ("[score]\nscore: bid of partner", "You score your partner's bid."),
+        ("[score]\nscore: 5 * won last trick", "You score (5 if you won the last trick)."),
+        ("[score]\nscore: count(kings of won cards)", "the number of kings among the cards you won."),
+        ("[score]\nx: no hearts of won cards", "“X” holds when there is no heart among the cards you won."),
+        (
+            "[score]\nx: (bid = 1 or bid = 2) and dealer",
+            "(your bid is 1 or your bid is 2) and you are the dealer",
+        ),
+        ("until: running score >= 500", "until someone's running score is at least 500"),
+        ("[deck]\nspades: ace = king > queen > jack > 10..2", "ace and king (equal), queen"),
+    ],
+)
+def test_a_line_in_words(lines, sentence):
+    assert sentence in prose(rules_from_text(f"extends: spades\n{lines}"))
+
+
+def test_resolved_prints_a_file_that_stands_alone(tmp_path):
+    code, text = trionfi("explain", "tarocchi-traditional", "--resolved", "--set", "score=inherited + 1")
+    Path(tmp_path / "alone.rules").write_text(text, encoding="utf-8")
+    expected = load_rules("tarocchi-traditional", {"score": "points(won cards) + 1"})
+    assert code == 0 and "extends" not in text
+    assert load_rules(tmp_path / "alone.rules").program == expected.program
