@@ -22,7 +22,7 @@ LIMITS = {
     "Parentheses inside one another": lines.MOST_PARENTHESES,
     "Steps inside one another in a value": values.MOST_NESTING,
     "The same, with the names that it uses written out": expressions.MOST_DEPTH,
-    "Steps in all the rules together": graph.MOST_NODES,
+    "Steps in all the rules together": graph.MOST_STEPS,
     "A number": int(values.LARGEST_NUMBER),
     "Numbers in a range": ranges.LONGEST_RANGE,
     "Depth of `extends`": inherit.DEEPEST_EXTENDS,

@@ -1,6 +1,7 @@
 """Errors as a user meets them: a place, a cause and a mend."""
 
 import difflib
+import functools
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -92,7 +93,12 @@ def mistake(span: Span | None, cause: str, mend: str = "") -> RulesError:
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
     """The known word that `word` is most likely a slip for."""
-    matches = difflib.get_close_matches(word[:80], list(known), n=1, cutoff=cutoff)
+    return _nearest(word[:80], tuple(known), cutoff)
+
+
+@functools.lru_cache(maxsize=64)  # one mistake is met once for each seat and moment
+def _nearest(word: str, known: tuple[str, ...], cutoff: float) -> str | None:
+    matches = difflib.get_close_matches(word, known, n=1, cutoff=cutoff)
     return matches[0] if matches else None
 
 

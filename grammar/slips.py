@@ -47,8 +47,16 @@ def explain_slip(span: Span, text: str, error: UnexpectedInput) -> RulesError:
     return mistake(
         span.part(start, start + len(found)),
         f"`{found}` does not fit here",
-        _STRAY.get(found) or form or _mend(text[:start].rstrip(), found),
+        _STRAY.get(found) or _suffix(text[:start], found) or form or _mend(text[:start].rstrip(), found),
     )
+
+
+def _suffix(before: str, found: str) -> str:
+    """A mend for `7s` and `10H`."""
+    number = re.search(r"[0-9]+\Z", before[-20:])
+    if number and found.casefold() in ("s", "'s", "h", "d", "c", "♠", "♥", "♦", "♣"):
+        return f"Write `{number[0]}` for all of that rank, and one card like `{number[0]} of spades`."
+    return ""
 
 
 def _mend(before: str, found: str) -> str:

@@ -10,7 +10,7 @@ from trionfi.engine import stepping
 from trionfi.engine.machine import flow
 from trionfi.engine.machine.moves import KIND_SHIFT
 from trionfi.engine.machine.moves import Kind as MoveKind
-from trionfi.engine.machine.state import Hands
+from trionfi.engine.machine.state import STACKED, Hands
 from trionfi.engine.native.layout import Array, layout_of
 from trionfi.engine.rules.basics import (
     HIGHEST_BID,
@@ -122,7 +122,7 @@ class Position:
             *top,
             *(card for card in range(len(self.example.rules.deck.faces)) if card not in top),
         ]
-        self.state.is_stacked, self.state.drawn = True, len(top)
+        self.state.shuffle_mask, self.state.drawn = STACKED, len(top)
 
     def _enter_phase(self) -> None:
         state, example = self.state, self.example

@@ -138,7 +138,7 @@ class Example:
         return int(number)
 
     def cards(self, expr: tree.Expr, taken: Cards = 0) -> list[Card]:
-        """In the order written. A card's name stands for one copy of it, and a wider set for all its cards."""
+        """In the order written. A card's name stands for one copy, and a wider set for all its cards."""
         cards = []
         for item in tree.items_of(expr):
             for card in self._each(item, taken):
@@ -151,5 +151,5 @@ class Example:
         is_one = len({faces[card].name for card in members(named)}) == 1
         if (not named & ~taken) if is_one else named & taken:
             name = faces[next(members(named & taken))].name
-            raise mistake(item.span, f"the {name} is already used in this example", "Use another card.")
+            raise mistake(item.span, f"the {name} is already used here", "Use another card.")
         yield from [next(members(named & ~taken))] if is_one else reversed(list(members(named)))

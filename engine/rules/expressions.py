@@ -59,6 +59,8 @@ class Expressions:
         if key not in self._built:
             if self._depth > MOST_DEPTH:
                 raise mistake(expr.span, f"names and values nest more than {MOST_DEPTH} deep, the limit")
+            # A setting that goes by the hand's number is worked out for each of up to 1,000 hands.
+            self.graph.note_expression(expr.span, 1 if at.hand_number is None else 0.1)
             self._depth += 1
             try:
                 value = self._build(expr, wanted, at)

@@ -8,9 +8,9 @@ from typing import Any
 from trionfi.engine.rules.basics import EVERYTHING, HIGHEST_BID, Cards, Seat, members, set_of
 from trionfi.engine.rules.bytecode import Op, Slot
 from trionfi.engine.rules.deck import Deck
-from trionfi.grammar.problems import mistake
+from trionfi.grammar.problems import Span, mistake
 
-MOST_NODES = 20_000
+MOST_STEPS = 20_000  # nodes, and expressions worked out for one standpoint
 
 
 @dataclass(eq=False, slots=True)
@@ -77,21 +77,25 @@ class Graph:
     def __init__(self, deck: Deck) -> None:
         self._deck = deck
         self._nodes: dict[object, Node] = {}
+        self._expressions = 0.0
         self.zero, self.one = self.number(0), self.number(1)
         self.nothing = self.cards(0)
 
     @property
     def is_full(self) -> bool:
-        return len(self._nodes) > MOST_NODES
+        return len(self._nodes) + self._expressions > MOST_STEPS
+
+    def note_expression(self, span: Span, weight: float) -> None:
+        self._expressions += weight
+        if self.is_full:
+            raise mistake(span, f"these rules take more than {MOST_STEPS:,} steps, which is the limit")
 
     def _shared(self, key: object, node: Node) -> Node:
-        if self.is_full:
-            raise mistake(None, f"these rules take more than {MOST_NODES:,} steps, which is the limit")
         return self._nodes.setdefault(key, node)
 
     def number(self, value: float) -> Node:
         value = value + 0.0 if math.isfinite(value) else math.nan
-        return self._shared(("number", value), Node(False, value))
+        return self._nodes.get(("number", value)) or self._shared(("number", value), Node(False, value))
 
     def cards(self, value: Cards) -> Node:
         return self._shared(("set", value), Node(True, value))

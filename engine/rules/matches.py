@@ -11,7 +11,7 @@ from trionfi.grammar import tree
 from trionfi.grammar.problems import did_you_mean, mistake
 
 MOST_PATTERNS = 2000
-_MOST_TRIES = 100_000
+_MOST_TRIES = 20_000
 
 _NEIGHBOURS, _ROUND = "neighbouring ranks", "neighbouring ranks round the corner"
 _QUALITIES = ("same rank", "same suit", "same colour", _NEIGHBOURS, _ROUND)
@@ -105,9 +105,9 @@ def _parts(match: tree.Match) -> Iterator[tree.Expr]:
 
 def _sums(match: tree.Match, by_value: dict[float, Cards], total: float, sizes: range) -> Iterator[_Places]:
     started: list[tuple[float, ...]] = [()]
-    for tries, values in enumerate(started):
-        if tries > _MOST_TRIES or len(started) > 10 * _MOST_TRIES:
-            raise mistake(match.span, "there are too many ways to make this sum")
+    for values in started:
+        if len(started) > _MOST_TRIES:
+            raise mistake(match.span, "there are too many ways to make this sum", "Ask for fewer cards.")
         if sum(values) == total and len(values) in sizes:
             yield tuple(by_value[value] for value in values)
         elif len(values) < sizes[-1]:

@@ -1,5 +1,6 @@
 """The setting in which an expression is worked out: the game, the moment and the player."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum
@@ -82,7 +83,7 @@ class Scope:
 
     def everyone(self) -> list["Scope"]:
         """Each player's standpoint, from seat 0."""
-        return [replace(self, seat=seat) for seat in range(self.game.players)]
+        return list(_round_the_table(self, self.game.players))
 
     def others(self) -> list["Scope"]:
         """The other players' standpoints, in the order of play."""
@@ -148,3 +149,8 @@ class Scope:
     def trump_cards(self) -> Node:
         fixed = self.game.fixed_trumps
         return self.cards("trumps") if fixed is None else self.graph.cards(fixed)
+
+
+@functools.lru_cache(maxsize=256)
+def _round_the_table(scope: Scope, players: int) -> tuple[Scope, ...]:
+    return tuple(replace(scope, seat=seat) for seat in range(players))

@@ -131,7 +131,7 @@ def test_diff_shows_the_lines_and_the_sentences():
         ("check wh", ["whist", "whim.rules"]),
         ("explain hearts+wa", ["hearts+war"]),
         ("play war -s r", ["random", "rollout"]),
-        ("run wa", ["war"]),
+        ("compare war wa", ["war"]),
     ],
 )
 def test_the_shell_completes(typed, offered):

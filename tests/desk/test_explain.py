@@ -55,7 +55,7 @@ def test_the_sheet_gives_the_deck_its_order_and_its_points():
             "[tricks]\nx: must play aces when not leading",
             "When you are not leading, you must play an ace if you can.",
         ),
-        ("[tricks]\nx: may play 7s when tricks left = 1", "When it is the last trick, you may play a 7,"),
+        ("[tricks]\nx: may play 7 when tricks left = 1", "When it is the last trick, you may play a 7,"),
         (
             "[tricks]\nx: must play lowest(hand) when dealer",
             "you are the dealer, you must play the lowest of your",

@@ -24,3 +24,16 @@ def test_names_nested_up_to_the_limit_and_past_it_never_exhaust_the_stack(step):
     assert "x" in rules_from_text(chain(70)).line_names
     with pytest.raises(RulesError, match="the limit"):
         rules_from_text(chain(400))
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        "hearts:players=8,each=6,rest=unused,hands=1000",
+        "oh-hell:hands=1000,players=8,each=cycle(6..1, 2..6)",
+        "french-tarot-5:players=8,each=9,talon=6,hands=1000",
+        "beat-the-devil-tarot-scored:piles=56",
+    ],
+)
+def test_real_games_fit_at_the_limits_of_players_hands_and_piles(variant):
+    assert not load_rules(variant).outline.graph.is_full

@@ -65,7 +65,7 @@ def test_rules_read_like_the_clean_file(way, tmp_path):
 def test_plans_read_like_the_clean_file(way, tmp_path):
     (tmp_path / "plan.toml").write_bytes(SAVED[way](PLAN))
     plan = read_plan(tmp_path / "plan.toml").plan
-    assert (plan.variants, plan.deals) == (("hearts", "whist"), 200)
+    assert (tuple(plan.variants), plan.deals) == (("hearts", "whist"), 200)
 
 
 def test_letter_case_and_missing_accents_change_nothing(tmp_path):
