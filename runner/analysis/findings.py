@@ -9,7 +9,8 @@ from trionfi.runner.analysis.figures import Figure, Measure
 from trionfi.runner.analysis.intervals import Estimate
 from trionfi.runner.analysis.results import VariantResults
 
-_Sized = Iterator[tuple[float, str]]  # a sentence, and the size of what it reports
+_Size = tuple[int, float]  # how telling its kind of figure is, and then how large it is
+_Sized = Iterator[tuple[_Size, str]]
 
 
 class _Edge(NamedTuple):
@@ -57,7 +58,7 @@ def _ranked(
     found = [(size, text, variant.stored.record.base) for variant in variants for size, text in kind(variant)]
     leading: dict[str, str] = {}
     rest = []
-    for _, text, sweep in sorted(found, key=lambda each: -each[0]):
+    for _, text, sweep in sorted(found, key=lambda each: each[0], reverse=True):
         if sweep in leading:
             rest.append(text)
         leading.setdefault(sweep, text)
@@ -82,9 +83,9 @@ def _changes(variant: VariantResults) -> _Sized:
         if len(variant.stored.sides) == 2 and Figure(Measure.WINS, seat=0) in wins:
             wins = [figure for figure in wins if not figure.seat]
         figure = max(wins, key=lambda each: abs(variant.changes[each].value))
-        yield abs(variant.changes[figure].value), _against(variant, figure)
+        yield (2, abs(variant.changes[figure].value)), _against(variant, figure)
     elif found:
-        yield 0 if _is_result(found[0]) else -1, _against(variant, found[0])
+        yield (_is_result(found[0]), abs(variant.changes[found[0]].value)), _against(variant, found[0])
 
 
 def _strategies(variant: VariantResults) -> _Sized:
@@ -99,7 +100,7 @@ def _if_new(variant: VariantResults, edge_of: Callable[[VariantResults], _Edge |
     """An edge that the baseline has too, and the same way round, is told only there."""
     edge = edge_of(variant)
     if edge and not (variant.baseline and edge_of(variant.baseline) == edge):
-        size = abs(variant.figures[edge.figure].value) * edge.figure.measure.is_fraction
+        size = edge.figure.measure.is_fraction, abs(variant.figures[edge.figure].value)
         yield size, f"In {variant.name}, {words.edge(variant, edge.figure)}."
 
 

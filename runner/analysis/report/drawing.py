@@ -140,13 +140,16 @@ def histograms(title: str, lines: Mapping[str, Distribution]) -> Chart:
 def heat_map(title: str, columns: Sequence[str], rows: Mapping[str, Sequence[float]], scale: float) -> Chart:
     """Too many rows to name each: a pattern to take in at a glance."""
     step = 1 + len(rows) // 14
+    names = list(rows)[::step]
+    if len({name.partition(":")[0] for name in names}) == 1:  # one sweep: its values are enough
+        names = [name.partition(":")[2] or name for name in names]
 
     def draw(axes: Axes) -> None:
         mesh = axes.pcolormesh(
             np.array(list(rows.values())), cmap=_HEAT, vmin=-scale, vmax=scale, edgecolors="face"
         )
         axes.set_yticks(
-            np.arange(0, len(rows), step) + 0.5, [_short(name, 24) for name in list(rows)[::step]], size=8.5
+            np.arange(0, len(rows), step) + 0.5, [_short(name, 30) for name in names], size=8.5
         )
         axes.set_xticks(
             np.arange(len(columns)) + 0.5, [_short(name, 20) for name in columns], rotation=40, ha="right"
