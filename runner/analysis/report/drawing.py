@@ -148,9 +148,7 @@ def heat_map(title: str, columns: Sequence[str], rows: Mapping[str, Sequence[flo
         mesh = axes.pcolormesh(
             np.array(list(rows.values())), cmap=_HEAT, vmin=-scale, vmax=scale, edgecolors="face"
         )
-        axes.set_yticks(
-            np.arange(0, len(rows), step) + 0.5, [_short(name, 30) for name in names], size=8.5
-        )
+        axes.set_yticks(np.arange(0, len(rows), step) + 0.5, [_short(name, 30) for name in names], size=8.5)
         axes.set_xticks(
             np.arange(len(columns)) + 0.5, [_short(name, 20) for name in columns], rotation=40, ha="right"
         )
