@@ -16,6 +16,7 @@ _HEAD = """\
 # A variant says only what differs from the game that it extends.
 # That game's lines follow as comments. To change one, remove its # and edit it.
 # To drop one, give it the value `off`. To add one, write it under its section.
+# Lines with ## are settings that the game does not use, each with an example or its choices.
 game: "{title}"
 extends: {parents}
 """
@@ -65,11 +66,9 @@ def _section(rules: Rules, section: str) -> Iterator[str]:
     for line in lines:
         yield textwrap.indent(f"{line.name.span.text}: {line.value.span.text}", "# ")
     taken = {"game", "extends", "deck", *(line.name.key for line in lines)}
-    unset = [setting.name for setting in schema.settings if setting.name not in taken]
-    if unset:
-        yield textwrap.fill(
-            f"Other settings: {', '.join(unset)}.", 100, initial_indent="## ", subsequent_indent="## "
-        )
+    for setting in schema.settings:
+        if setting.name not in taken:
+            yield f"## {f'{setting.name}: {setting.example}':34}  # {setting.meaning}"
 
 
 def _example(rules: Rules) -> str:

@@ -83,10 +83,8 @@ class Prompt:
             screen.say("Your choices:", BOLD)
         items = []
         for label, move in self._menu.items():
-            text = (
-                f"{label}:{' ' * (not self._is_from_hand)}{view.name(move)}" if self._is_numbered else label
-            )
-            items.append(screen.styled(text) if move in legal else screen.styled(f"({text})", DIM))
+            name, number = view.name(move), f"[{label}] " * self._is_numbered
+            items.append(screen.styled(number + name) if move in legal else screen.styled(f"({name})", DIM))
         screen.row(items)
 
     def _answer(self, typed: str) -> Move | None:

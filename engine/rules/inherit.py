@@ -130,6 +130,7 @@ class Layers:
             not line.section and isinstance(line.value, tree.Off) and line.name.key in self._resolved.sections
         ):
             del self._resolved.sections[line.name.key]
+            self._removed.add((line.name.key, ""))  # an empty heading further down does not bring it back
         elif isinstance(line.value, tree.Off):
             self._remove(line)
         elif is_adding:

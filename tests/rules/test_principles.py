@@ -86,7 +86,7 @@ def test_a_line_replaces_in_place_goes_last_goes_before_or_is_removed():
     assert duties("new: must play kings before follow") == ["lead", "new", "follow", "excuse"]
     assert duties("excuse: may play fool before lead") == ["excuse", "lead", "follow"]
     assert duties("lead: off") == ["follow", "excuse"]
-    assert rules_from_text("extends: hearts\npass: off").phases == ("deal", "tricks")
+    assert rules_from_text("extends: hearts\npass: off\n[pass]").phases == ("deal", "tricks")
 
 
 def test_a_list_of_names_is_several_lines_and_extra_and_remove_add_up():
