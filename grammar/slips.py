@@ -47,12 +47,14 @@ def explain_slip(span: Span, text: str, error: UnexpectedInput) -> RulesError:
     return mistake(
         span.part(start, start + len(found)),
         f"`{found}` does not fit here",
-        _STRAY.get(found) or _suffix(text[:start], found) or form or _mend(text[:start].rstrip(), found),
+        _by_context(text[:start], found) or _STRAY.get(found) or form or _mend(text[:start].rstrip(), found),
     )
 
 
-def _suffix(before: str, found: str) -> str:
-    """A mend for `7s` and `10H`."""
+def _by_context(before: str, found: str) -> str:
+    """A mend for a table after `of`, and for `7s` or `10H`."""
+    if found == ":" and re.search(r"\b(of|above|after|previous)\s*\([^()]*\Z", before, re.I):
+        return "Here a table needs parentheses round it: `jack of ((hearts: …, else: …) by …)`."
     number = re.search(r"[0-9]+\Z", before[-20:])
     if number and found.casefold() in ("s", "'s", "h", "d", "c", "♠", "♥", "♦", "♣"):
         return f"Write `{number[0]}` for all of that rank, and one card like `{number[0]} of spades`."

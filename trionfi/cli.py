@@ -1,5 +1,6 @@
 """The `trionfi` command: gathers the commands, and turns errors into messages."""
 
+import io
 import logging
 import os
 import sys
@@ -52,6 +53,8 @@ def main() -> None:
     """Run the command line."""
     # Arrow's own allocator creeps up over a long run or summary. The system's is as quick, and stays level.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack a letter of the user's, or a ±
+        sys.stdout.reconfigure(errors="backslashreplace")
     notices = logging.getLogger("trionfi")
     notices.addHandler(logging.StreamHandler())
     notices.setLevel(logging.INFO)

@@ -206,7 +206,8 @@ class Speaker:
         whole = arguments[0] if len(arguments) == 1 else tree.Listing(call.span, arguments)
         if key in ("team", "sum") and self.kind(whole) == Kind.CONDITION:
             where = self.fill(" on {your} side") * (key == "team")
-            return f"the number of players{where} for whom {self.about('that player').say(whole)}"
+            text = f"the number of players{where} for whom {self.about('that player').say(whole)}"
+            return text.replace("for whom that player ", "who ")
         if key in ("team", "sum") and (short := self._gathered(key, whole)):
             return short
         each = [speaker._part(argument, kind, binding=3 * (not is_of_cards)) for argument in arguments]
@@ -223,10 +224,16 @@ class Speaker:
             last=each[-1],
             turns=", then ".join(each),
             one=self.one(whole) if is_of_cards else "",
-            counted=self._counted(joined(each)),
+            counted=self._counted(whole) if key == "count" else "",
         )
 
-    def _counted(self, cards: str) -> str:
+    def _counted(self, expr: tree.Expr) -> str:
+        """What follows "the number of"."""
+        cards = self._part(expr, Kind.CARDS)
+        first = expr.left if isinstance(expr, tree.Binary) and expr.operator == "of" else expr
+        if isinstance(first.inner if isinstance(first, tree.Group) else first, tree.Listing):
+            where = f" {self._within(expr.right)}" if isinstance(expr, tree.Binary) else ""
+            return f"cards{where} that are {self.one(first)}"
         is_place = re.match(r"your |this |the (hand|talon|last|suit|rank|chosen)|[\w ]+'s ", cards)
         return f"cards in {cards}" if is_place else cards.removeprefix("the ")
 

@@ -31,6 +31,7 @@ from trionfi.grammar.problems import mistake
 
 # Lines whose cards lie in one place each, so that none can stand in two of them.
 _PLACES = ("hand", "trick", "table", "stock", "talon", "discards", "won cards")
+_BEFORE_THE_DEAL = ("phase", "hand number", "running score", "moves")
 _STARTERS = {
     Phase.BID: ("bid", "first"),
     Phase.CALL: ("call", "who"),
@@ -89,6 +90,13 @@ class Position:
         for about in ("piles used", "cards in stock", "points from matches"):
             if (fact := self.example.find(about)) and self.phase == Phase.COVER:
                 raise mistake(fact.line.name.span, f"in play, `{about}` follows from `table` and `stock`")
+        for fact in self.example.given:
+            is_dealt = fact.about in _BEFORE_THE_DEAL or (fact.about, fact.owner) == ("hand", "")
+            if self.phase == Phase.DEAL and not is_dealt:
+                mend = f"It can give your `hand`, and: {', '.join(_BEFORE_THE_DEAL)}."
+                raise mistake(fact.line.name.span, "an example of the deal cannot give this", mend)
+            if fact.about == "trick number" and self.phase != Phase.TRICKS:
+                raise mistake(fact.line.name.span, "`trick number` needs `phase: tricks`")
         if (fact := self.example.find("trick")) and len(self.trick) > rules.players:
             raise mistake(fact.value.span, f"a trick has at most {rules.players} cards")
         if (fact := self.example.find("table")) and len(self._listed("table")) > rules.program.cover.piles:
@@ -144,7 +152,7 @@ class Position:
     def _begin_tricks(self) -> None:
         state, program = self.state, self.rules.program
         self._set_table()
-        tricks = state.hand_size - (program.discard.by_everyone if program.discard else 0)
+        tricks = max(1, state.hand_size - (program.discard.by_everyone if program.discard else 0))
         self.trick_number = tricks + 1 if self.phase == Phase.SCORE else min(2, tricks)
         if self.phase != Phase.SCORE and (fact := self.example.find("trick number")):
             self.trick_number = self.example.whole(fact, 1, tricks)

@@ -120,6 +120,7 @@ def _build(name: str, files: list[File], settings: list[str], folder: Path) -> R
         for line in override_lines(setting, layers.resolved()):
             layers.override(line, folder)
     resolved = layers.resolved()
+    is_as_written = len(files) == 1 and not settings  # else it is a variant, which inherits no examples
     own_files = frozenset({"--set", *(file.sections[0].name.span.file for file in files)})
     resolved.own_files = own_files
     compiled = compile_rules(resolved)
@@ -134,7 +135,7 @@ def _build(name: str, files: list[File], settings: list[str], folder: Path) -> R
         ),
         sections=_in_order(resolved),
         files=own_files,
-        examples=tuple(section for section in files[0].sections if section.is_example and len(files) == 1),
+        examples=tuple(section for section in files[0].sections if section.is_example and is_as_written),
         outline=compiled.outline,
         program=compiled.program,
     )

@@ -166,7 +166,9 @@ def check_known(name: tree.Name, phase: Phase | None, at: Scope) -> None:
         return
     if at.phase is None:
         cause = f"`{name.written}` changes in play, but this has to be fixed before the deal"
-        raise mistake(name.span, cause, "At most it can depend on `hand number`.")
+        raise mistake(
+            name.span, cause, "Write a fixed value. `each`, `talon` and `to` may use `hand number`."
+        )
     if phase not in at.game.phases:
         cause = f"`{name.written}` needs a `[{phase.section}]` section, and this game has none"
         raise mistake(name.span, cause, "Add the section, or do without the word.")

@@ -140,3 +140,9 @@ def test_the_shell_completes(typed, offered):
     environment = {**os.environ, **asking, "COMP_CWORD": str(len(typed.split()))}
     done = subprocess.run([sys.executable, "-m", "trionfi"], env=environment, capture_output=True, text=True)
     assert done.stdout.split() == offered
+
+
+def test_a_terminal_without_unicode_still_gets_the_sheet():
+    command = [sys.executable, "-m", "trionfi", "explain", "french-tarot"]
+    done = subprocess.run(command, env={**os.environ, "PYTHONIOENCODING": "ascii"}, capture_output=True)
+    assert done.returncode == 0 and b"The highest score wins." in done.stdout

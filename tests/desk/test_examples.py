@@ -108,6 +108,8 @@ def test_right_holds_and_wrong_is_explained(variant, given, line, right, wrong, 
     [
         ("whist", "trick: clubs", "at most 4 cards"),
         ("whist", "table: 2 of clubs", "no line `table`"),
+        ("whist", "phase: deal\ntricks won: 2", "cannot give this"),
+        ("whist", "trick number: 2", "needs `phase: tricks`"),
         ("whist", "phase: bid", "no such phase"),
         ("whist", "trick: 2 of clubs\ntrick number: 14", "from 1 to 13"),
         ("whist", "hand number: 2", "from 1 to 1"),

@@ -69,6 +69,8 @@ def test_the_sheet_gives_the_deck_its_order_and_its_points():
             "[score]\nx: (bid = 1 or bid = 2) and dealer",
             "(your bid is 1 or your bid is 2) and you are the dealer",
         ),
+        ("[score]\nx: count((aces, 2 of clubs) of won cards)", "you won that are an ace or the 2 of clubs."),
+        ("[score]\nx: sum(won last trick)", "the number of players who won the last trick."),
         ("until: running score >= 500", "until someone's running score is at least 500"),
         ("[deck]\nspades: ace = king > queen > jack > 10..2", "ace and king (equal), queen"),
     ],

@@ -66,6 +66,11 @@ MISTAKES = [
     (H + "[tricks]\nx: must play hearts when »trick number", "a condition is needed", "> 0"),
     (H + "[tricks]\n»trumps: spades", "no setting `trumps`", "`trump cards`"),
     (H + "[tricks]\nx: may play 7»s", "does not fit", "`7 of spades`"),
+    (
+        H + "[tricks]\nx: may play 2 of (1»: hearts) by trick number",
+        "does not fit",
+        "table needs parentheses",
+    ),
     (H + "[tricks]\nleader: »2 of clubs", "a player is needed", "`holder(2 of clubs)`"),
     (H + "[score]\nscore: »won cards", "a number is needed", "`count(won cards)`"),
     (H + "[score]\nscore: taken / »0", "divides by zero", "another number"),

@@ -158,6 +158,7 @@ def test_set_asks_for_the_section_where_a_name_is_in_two(write):
 def test_titles_and_examples_are_not_inherited():
     child = rules_from_text("extends: tarocchi", "ours")
     assert (len(load_rules("tarocchi").examples), child.examples, child.title) == (5, (), "ours")
+    assert load_rules("tarocchi", {"lead": "off"}).examples == ()
 
 
 @pytest.mark.parametrize(
