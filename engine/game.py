@@ -74,19 +74,18 @@ class Game:
 
     @property
     def turn(self) -> Seat | None:
-        return None if self.state.phase == Phase.SCORE else self.state.turn
+        return None if self._view is None else self.state.turn
 
     @property
     def view(self) -> View:
         """What the seat on turn knows, until the next move."""
-        if self.turn is None:
+        if self._view is None:
             raise IllegalMoveError("nobody is on turn")
-        self._view = self._view or View(self._seating.window)
         return self._view
 
     @property
     def moves(self) -> Sequence[Move]:
-        return () if self.turn is None else self.view.moves
+        return () if self._view is None else self._view.moves
 
     @property
     def scores(self) -> tuple[float, ...]:
@@ -109,10 +108,9 @@ class Game:
             raise IllegalMoveError(
                 f"{move} is not one of the legal moves: {'; '.join(map(view.name, view.moves))}"
             )
-        self._seating.viewpoint.chairs[self.state.turn].moves += 1
         view._close()
         self._view = None
-        flow.step(self.state, move)
+        stepping.move(self._seating.viewpoint, move)
         self._settle()
 
     def _named(self, name: str) -> Move:
@@ -185,13 +183,14 @@ class Game:
         stepping.deal_hand(self.state)
 
     def _settle(self) -> None:
-        while self.turn is None:
+        while self.state.phase == Phase.SCORE:
             if self.state.fault != Fault.NONE:
                 raise self._seating.fault_error(self.deal)
             self.results.append(self._result())
             if self._pause or self.is_over:
                 return
             self._deal_again()
+        self._view = View(self._seating.window, View(self._seating.window).moves)
 
     def _result(self) -> HandResult:
         score, players, state = self.rules.program.score, self.rules.players, self.state

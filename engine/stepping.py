@@ -1,11 +1,12 @@
 """The driver's steps, one at a time, for Python to call."""
 
 from trionfi.engine import driver
-from trionfi.engine.machine.flow import play_stock
+from trionfi.engine.machine.flow import play_stock, step
 from trionfi.engine.machine.phases.score import outcome_of
 from trionfi.engine.machine.state import Game
 from trionfi.engine.native.routines import long_routine, routine
 from trionfi.engine.rules.basics import Move, Seat
+from trionfi.engine.turns import count_move
 from trionfi.engine.view.viewpoint import Viewpoint
 
 
@@ -23,6 +24,12 @@ def deal_hand(game: Game) -> None:
 def choose(table: Viewpoint) -> Move:
     driver.ask(table)
     return table.move
+
+
+@routine
+def move(table: Viewpoint, chosen: Move) -> None:
+    count_move(table)
+    step(table.game, chosen)
 
 
 @routine

@@ -92,6 +92,8 @@ def _call_appeal(view: View, move: Move) -> float:
 def _parting_appeal(view: View, card: Card) -> float:
     """Be rid of weak cards from short suits, or of dangerous ones. Discards keep their worth."""
     stake = view.usual_worth
+    if view.is_kept(card) and view.worth(card) > 0:  # it is safe in the hand, and can save another card
+        return _LOWEST / 2
     worth = view.worth(card) / abs(stake) if stake else 0.0
     appeal = -0.3 * _suit_length(view, card) - (4.0 if stake >= 0 else -4.0) * view.strength(card)
     return (

@@ -1,6 +1,7 @@
 """Structs as Python sees them: allocated once, then read and written in place."""
 
 import ctypes
+import functools
 import struct
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Self, cast
@@ -56,14 +57,19 @@ class Struct:
     if not TYPE_CHECKING:  # so that mypy still knows which fields exist
 
         def __getattr__(self, name: str) -> Any:
-            if name not in layout_of(type(self)).fields:
-                raise AttributeError(name)
-            offset, shape = layout_of(type(self)).fields[name]
+            offset, shape = _field(type(self), name)
             return read(shape, self._address + offset, self._kept)
 
         def __setattr__(self, name: str, value: Any) -> None:
-            offset, shape = layout_of(type(self)).fields[name]
+            offset, shape = _field(type(self), name)
             write(shape, self._address + offset, value, self._kept)
+
+
+@functools.cache
+def _field(cls: type, name: str) -> tuple[int, Shape]:
+    if name not in layout_of(cls).fields:
+        raise AttributeError(f"{cls.__name__} has no field {name}")
+    return layout_of(cls).fields[name]
 
 
 class _Items:
@@ -92,6 +98,8 @@ class _Items:
 
 def read(shape: Shape, address: int, kept: dict[object, object]) -> Any:
     match shape:
+        case Scalar.WHOLE:  # by far the most frequent
+            return ctypes.c_int64.from_address(address).value
         case Scalar.CARDS:
             return int.from_bytes(ctypes.string_at(address, shape.size), "little")
         case Scalar():

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Sequence
+from typing import NoReturn, cast
 
 from trionfi.engine.machine.loader import load_program
 from trionfi.engine.machine.moves import Kind, split
@@ -26,13 +27,24 @@ class Window:
         self.listed = memoryview(listed).cast("B").cast("q")
 
 
+class _Closed:
+    """The window of a view that is no longer valid."""
+
+    def __getattr__(self, _name: str) -> NoReturn:
+        raise RuntimeError("this view is from an earlier move; keep what you need from it, not the view")
+
+
+_CLOSED = cast("Window", _Closed())
+
+
 class _Sample(Method[[], "World"]):
     """In Python each world has memory of its own, so any number can be kept."""
 
-    def _read(self, view: "View", *_arguments: int) -> "World":  # type: ignore[override]
+    @staticmethod
+    def _read(view: "View") -> "World":
         if isinstance(view, World):
             raise RuntimeError("a world cannot be sampled from another world")
-        window = view._open()
+        window = view._window
         world = new_world(load_program(window.rules), window.viewpoint)
         worlds.sample_into(window.viewpoint, world)
         return World(Window(window.rules, world))
@@ -55,7 +67,7 @@ class View:
     numba_type: object = VIEW
 
     def __init__(self, window: Window, moves: tuple[Move, ...] = ()) -> None:
-        self._window: Window | None = window
+        self._window = window
         self._moves = moves
 
     moves = _Moves(readers.moves)
@@ -113,18 +125,18 @@ class View:
     def name(self, move: Move) -> str:
         """The move in words, such as `queen of spades`, `garde` or `cover 5 of clubs, 5 of hearts`."""
         is_showing = split(move)[0] >= Kind.COVER and move in self.moves
-        return move_name(self._open().rules, move, self.cards(move) if is_showing else ())
+        return move_name(self._window.rules, move, self.cards(move) if is_showing else ())
 
     def card_name(self, card: Card) -> str:
         """The card in words."""
-        faces = self._open().rules.deck.faces
+        faces = self._window.rules.deck.faces
         if not 0 <= card < len(faces):
             raise ValueError("this is not a card; `view.name(move)` names a move")
         return faces[card].name
 
     def named(self, name: str) -> Sequence[Card]:
         """The cards of that name, suit or rank, such as `fool`, `kings` or `queen of spades`."""
-        deck = self._open().rules.deck
+        deck = self._window.rules.deck
         cards = deck.everything
         for key in [fold(name)] if deck.find(fold(name)) else fold(name).split(" of "):
             if (found := deck.find(key)) is None:
@@ -133,23 +145,15 @@ class View:
         return tuple(members(cards))
 
     def __repr__(self) -> str:
-        if self._window is None:
+        if self._window is _CLOSED:
             return "<View, no longer valid>"
         return f"<{type(self).__name__} of seat {self.seat}: {'; '.join(map(self.name, self.moves))}>"
 
-    def _open(self) -> Window:
-        if self._window is None:
-            raise RuntimeError("this view is from an earlier move; keep what you need from it, not the view")
-        return self._window
-
     def _close(self) -> None:
-        self._window, self._moves = None, ()
+        self._window, self._moves = _CLOSED, ()
 
     def _address(self) -> int:
-        return self._open().address
-
-    def _listed(self, length: int) -> tuple[int, ...]:
-        return tuple(self._open().listed[:length].tolist())
+        return self._window.address
 
 
 class World(View):

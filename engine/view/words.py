@@ -5,13 +5,14 @@ import operator
 import typing
 from collections.abc import Callable
 from enum import IntEnum
-from typing import Any, Generic, ParamSpec, Protocol, TypeVar
+from types import MethodType
+from typing import Any, Generic, ParamSpec, TypeVar
 
 from numba import types
 from numba.core.imputils import lower_builtin, lower_getattr
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, signature
 
-from trionfi.engine.machine.moves import MOVE_BITS, SEAT_SHIFT
+from trionfi.engine.machine.moves import SEAT_SHIFT
 from trionfi.engine.native.routines import Inline, Routine, inline
 from trionfi.engine.view.handles import VIEW, WORLD, ViewType, WorldType
 from trionfi.engine.view.listing import History, Listing
@@ -19,14 +20,6 @@ from trionfi.engine.view.viewpoint import Viewpoint
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-
-class Holder(Protocol):
-    """A view, as its words need it."""
-
-    def _address(self) -> int: ...
-
-    def _listed(self, length: int) -> tuple[int, ...]: ...
 
 
 @inline
@@ -82,18 +75,31 @@ class Word:
         function = {History: entries, Listing: listing_of if self.parameters else listing}.get(self._gives)
         return Routine(function or reader.function, f"word.{self.name}").entry  # type: ignore[arg-type]
 
-    def _read(self, view: Holder, *arguments: int) -> Any:
-        answer = self._entry(view._address(), *map(operator.index, arguments))
-        if self._gives is Listing:
-            return view._listed(answer)
-        if self._gives is History:
-            return tuple((entry >> SEAT_SHIFT, entry & MOVE_BITS) for entry in view._listed(answer))
-        return self._gives(answer) if issubclass(self._gives, IntEnum) else answer
+    @functools.cached_property
+    def _read(self) -> Callable[..., Any]:
+        """The word as a function of a view. Python strategies spend their time here, so it does little."""
+        entry, gives, index = self._entry, self._gives, operator.index
+
+        def plain(view: Any) -> Any:
+            return entry(view._window.address)
+
+        def with_argument(view: Any, argument: int, /) -> Any:
+            return entry(view._window.address, index(argument))
+
+        read: Callable[..., Any] = with_argument if self.parameters else plain
+        read.__qualname__ = self.name
+        if gives is Listing:
+            return lambda view, *given: tuple(view._window.listed[: read(view, *given)].tolist())
+        if gives is History:
+            return lambda view: tuple(
+                divmod(entry, 1 << SEAT_SHIFT) for entry in view._window.listed[: read(view)]
+            )
+        return (lambda view: gives(read(view))) if issubclass(gives, IntEnum) else read
 
 
 class Property(Word, Generic[T]):
-    def __get__(self, view: Holder | None, _owner: type) -> T:
-        return typing.cast("T", self if view is None else self._read(view))
+    def __get__(self, view: object, _owner: type) -> T:
+        return self if view is None else self._read(view)  # type: ignore[return-value]
 
     def _teach_numba(self, kind: type) -> None:
         self._declare(kind, self.reader.signature.return_type)
@@ -105,8 +111,8 @@ class Property(Word, Generic[T]):
 
 
 class Method(Word, Generic[P, T]):
-    def __get__(self, view: Holder | None, _owner: type) -> Callable[P, T]:
-        return typing.cast("Callable[P, T]", self if view is None else functools.partial(self._read, view))
+    def __get__(self, view: object, _owner: type) -> Callable[P, T]:
+        return self if view is None else MethodType(self._read, view)  # type: ignore[return-value]
 
     def _teach_numba(self, kind: type) -> None:
         name, gives, takes = (
