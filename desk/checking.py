@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from trionfi.desk.unscored import unscored_lines
 from trionfi.engine.rules.load import Rules
 from trionfi.grammar.problems import Problem, RulesError
 
@@ -13,6 +14,7 @@ class Verdict:
     examples: int
     games: int
     warnings: tuple[Problem, ...]
+    unscored: tuple[str, ...]
 
     def __str__(self) -> str:
         counts = (
@@ -20,7 +22,9 @@ class Verdict:
             (self.games, "game played", "games played"),
             (len(self.warnings), "warning", "warnings"),
         )
-        return ", ".join(["ok", *(f"{n:,} {one if n == 1 else many}" for n, one, many in counts if n)])
+        text = ", ".join(["ok", *(f"{n:,} {one if n == 1 else many}" for n, one, many in counts if n)])
+        names = ", ".join(f"`{name}`" for name in self.unscored)
+        return f"{text}; recorded, but not part of the score: {names}" if names else text
 
 
 def check_rules(rules: Rules, games: int = 0) -> Verdict:
@@ -35,4 +39,5 @@ def check_rules(rules: Rules, games: int = 0) -> Verdict:
         from trionfi.desk.idle import idle_rules
 
         warnings += tuple(idle_rules(rules, games))
-    return Verdict(len(rules.examples), games, warnings)
+    unscored = tuple(line.name.written for line in unscored_lines(rules))
+    return Verdict(len(rules.examples), games, warnings, unscored)

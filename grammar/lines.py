@@ -20,7 +20,7 @@ _COMMENT = re.compile(r'"[^"\n]*"|(#.*)')
 _QUOTED = re.compile(r'"[^"\n]*"')
 _WORD = re.compile(r"\w+|\S")
 _ROW = re.compile(r"\S.*")
-_NAMED_AFTER_CARDS = ("deck", "points", "values")
+NAMED_AFTER_CARDS = ("deck", "points", "values")
 _TAKEN_AS_WRITTEN = ("game", "extends", "deck")
 
 
@@ -150,7 +150,7 @@ class _Reader:
             parsed, before = tree.Unreadable(span), None
         if placed:
             before = self._name(start + placed.end(), colon)
-        if section not in _NAMED_AFTER_CARDS:
+        if section not in NAMED_AFTER_CARDS:
             yield tree.Line(section, name, parsed, before=before)
             return
         subjects, _ = self._value(name.span)

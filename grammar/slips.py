@@ -25,6 +25,7 @@ _FORMS = (
     (r"may\s+show\b", "Write it like `may show 10 trumps`."),
     (r"(must|may)\b.*\bif\b(?!.*\bthen\b)", "A duty's condition starts with `when`, not `if`."),
     (r"(must|may)\b", "Write it like `must play trumps when suit is set`."),
+    (r"(can|cannot|can't|should|has to|have to|never)\b", "A duty starts with `must`, `must not` or `may`."),
     (r"match\b", "Write it like `match 2 or more with same rank` or `match 2 adding to 11`."),
     (r".*\bwhen\b", "Only duties take `when`. Write `if … then … else …`."),
     (r".*\bif\b(?!.*\bthen\b)", "Add `then`: `if … then … else …`."),

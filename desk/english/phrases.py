@@ -22,6 +22,20 @@ _ONE_OF = {
     "all cards": "any card",
     "led suit": "a card of the trick's suit",
 }
+_OF_CARDS = {
+    "count",
+    "points",
+    "face value",
+    "suit",
+    "rank",
+    "highest",
+    "lowest",
+    "holding",
+    "holding all",
+    "holder",
+}
+# Functions whose phrase has no clear end, and so needs parentheses inside arithmetic.
+_OPEN_ENDED = {"round", "round up", "round down", "abs", "min", "max", "most", "least", "cycle", "remainder"}
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2}
 
 
@@ -128,14 +142,8 @@ class Speaker:
             expr = expr.inner
         text = self.say(expr, wanted)
         is_loose = isinstance(expr, tree.Binary) and _BINDING.get(expr.operator, 9) < binding
-        is_open = isinstance(expr, tree.Call) and expr.function.key.startswith(
-            ("round", "abs", "m", "cycle", "rem")
-        )
-        return (
-            f"({text})"
-            if is_loose or (is_open and binding) or isinstance(expr, tree.Choice | tree.Table)
-            else text
-        )
+        is_open = isinstance(expr, tree.Call) and expr.function.key in _OPEN_ENDED and binding > 0
+        return f"({text})" if is_loose or is_open or isinstance(expr, tree.Choice | tree.Table) else text
 
     def _is_own(self, name: tree.Name) -> bool:
         game = self.expressions.game
@@ -171,18 +179,7 @@ class Speaker:
     def _name(self, name: tree.Name) -> str:
         game = self.expressions.game
         if self._is_own(name):
-            text = f"“{name.written}”"
-            if self.kind(name) == Kind.CONDITION:
-                return f"{text} holds" + f" for {self.subject}" * (self.subject != _YOU)
-            value = self.value(name)
-            is_fixed = self.subject == _YOU or (value and value.node.is_constant)
-            return (
-                f"the {text}"
-                if self.kind(name) == Kind.CARDS
-                else text
-                if is_fixed
-                else f"{self.subject}'s {text}"
-            )
+            return self._own_name(name)
         if name.key in game.declarations:
             return f"{self.subject} declared “{name.written}”"
         if word := self._word(name):
@@ -190,24 +187,20 @@ class Speaker:
         is_cards = self.kind(name) == Kind.CARDS and self._noun(name)
         return f"the {plural(self._noun(name))}" if is_cards else name.written
 
+    def _own_name(self, name: tree.Name) -> str:
+        text, value, is_yours = f"“{name.written}”", self.value(name), self.subject == _YOU
+        if value and value.kind == Kind.CONDITION:
+            return f"{text} holds" if is_yours else f"{text} holds for {self.subject}"
+        if value and not is_yours and not value.node.is_constant:
+            return f"{self.subject}'s {text}"
+        return f"the {text}" if value and value.kind == Kind.CARDS else text
+
     def _call(self, call: tree.Call) -> str:
         key, arguments = call.function.key, call.arguments
         speaker = self.about(vocabulary.SUBJECTS.get(key, self.subject))
-        is_of_cards = key in (
-            "count",
-            "points",
-            "face value",
-            "suit",
-            "rank",
-            "highest",
-            "lowest",
-        ) or key.startswith("hold")
+        is_of_cards = key in _OF_CARDS
         kind = Kind.CARDS if is_of_cards else Kind.CONDITION if key in ("anyone", "everyone", "who") else None
         whole = arguments[0] if len(arguments) == 1 else tree.Listing(call.span, arguments)
-        if key in ("team", "sum") and self.kind(whole) == Kind.CONDITION:
-            where = self.fill(" on {your} side") * (key == "team")
-            text = f"the number of players{where} for whom {self.about('that player').say(whole)}"
-            return text.replace("for whom that player ", "who ")
         if key in ("team", "sum") and (short := self._gathered(key, whole)):
             return short
         each = [speaker._part(argument, kind, binding=3 * (not is_of_cards)) for argument in arguments]
@@ -242,12 +235,17 @@ class Speaker:
         return "more" if first < last else "fewer"
 
     def _gathered(self, key: str, expr: tree.Expr) -> str:
+        """A shorter way to say `team(x)` or `sum(x)`, where there is one."""
+        if self.kind(expr) == Kind.CONDITION:
+            where = self.fill(" on {your} side") * (key == "team")
+            text = f"the number of players{where} for whom {self.about('that player').say(expr)}"
+            return text.replace("for whom that player ", "who ")
         side = self.fill("{your} side") if key == "team" else "the table"
         if isinstance(expr, tree.Number) and expr.value == 1:
             return f"the number of players on {side}"
         if isinstance(expr, tree.Name) and self._word(expr) == "bid":
             return f"{side}'s bid" if key == "team" else "the sum of the bids"
-        is_word = isinstance(expr, tree.Name) and self._word(expr) and self.kind(expr) != Kind.CONDITION
+        is_word = isinstance(expr, tree.Name) and self._word(expr)
         return self.about(side).say(expr) if is_word and key == "team" else ""
 
     def _unary(self, expr: tree.Unary) -> str:

@@ -9,6 +9,7 @@ from trionfi.desk.english.cards import counted, joined, order_sentences, worth_s
 from trionfi.desk.english.phrases import Speaker
 from trionfi.desk.english.rules import rule_sentence
 from trionfi.desk.english.settings import HEADINGS, OPENINGS, SETTINGS, Wording
+from trionfi.desk.unscored import unscored_lines
 from trionfi.engine.rules.basics import Phase
 from trionfi.engine.rules.expressions import Expressions
 from trionfi.engine.rules.load import Rules
@@ -108,11 +109,13 @@ def _cards(rules: Rules) -> Iterator[str]:
 
 
 def _terms(rules: Rules, speaker: Speaker, section: str) -> Iterator[str]:
+    unscored = unscored_lines(rules)
     for line in _own_lines(rules, section):
         value, name = expression_of(line), f"“{line.name.written[:1].upper()}{line.name.written[1:]}”"
         kind = speaker.kind(value)
         verb = "holds when" if kind == Kind.CONDITION else "means" if kind == Kind.CARDS else "is"
-        yield f"{_ITEM * (section == 'score')}{name} {verb} {speaker.say(value)}."
+        note = " This is only noted, and does not count." if line in unscored else ""
+        yield f"{_ITEM * (section == 'score')}{name} {verb} {speaker.say(value)}.{note}"
 
 
 def _phase(rules: Rules, speaker: Speaker, section: str) -> Iterator[str]:

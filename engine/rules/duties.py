@@ -10,6 +10,11 @@ from trionfi.engine.rules.scope import Kind, Scope
 from trionfi.grammar import tree
 from trionfi.grammar.problems import mistake
 
+_OTHER_VERBS = {
+    "follow": "Following suit is `must play led suit`.",
+    "lead": "For the lead, write `play … when leading`.",
+    "trump": "Trumping is `must play trumps when suit is set`.",
+}
 _Parts = tuple[Node, Node]  # when a duty holds, and the set that it names
 
 
@@ -31,7 +36,7 @@ def compile_duties(reader: Reader, verb: str, kind: Kind, at: Scope | None = Non
 
 def _parts(reader: Reader, duty: tree.Duty, verb: str, kind: Kind, at: Scope) -> _Parts:
     if duty.verb.key != verb or duty.subject is None:
-        mend = "Following suit is `must play led suit`." if duty.verb.key == "follow" else ""
+        mend = _OTHER_VERBS.get(duty.verb.key, "")
         cause = f"a duty in `[{reader.schema.name}]` is written `{duty.force} {verb} …`"
         raise mistake(duty.verb.span, cause, mend or f"After `{verb}` comes {kind.value}.")
     expressions = reader.build.expressions

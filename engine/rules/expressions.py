@@ -81,6 +81,10 @@ class Expressions:
         mend = _MENDS.get((value.kind, kind), "").replace("{}", brief(span))
         if (value.kind, kind) == (Kind.CARDS, Kind.NUMBER) and fold(span.text) in _SPELLED:
             mend = f"Write a number in digits: `{_SPELLED.index(fold(span.text)) + 2}`."
+        if (value.kind, kind) == (Kind.NUMBER, Kind.CONDITION) and value.node.is_constant:
+            mend = (
+                f"Compare something with it, as in `running score >= {brief(span)}`; or write `yes` or `no`."
+            )
         raise mistake(span, f"`{brief(span)}` is {value.kind.value}, but {kind.value} is needed here", mend)
 
     def _build(self, expr: tree.Expr, wanted: Kind | None, at: Scope) -> Value:

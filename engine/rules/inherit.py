@@ -106,7 +106,10 @@ class Layers:
                 try:
                     if key in seen and key not in _ADDING_UP:
                         cause = f"`{line.name.written}` is already set on line {seen[key].name.span.line}"
-                        raise mistake(line.name.span, cause, "Remove one, or give them different names.")
+                        other = (
+                            "list both on one line" if key[1] == "extends" else "give them different names"
+                        )
+                        raise mistake(line.name.span, cause, f"Remove one, or {other}.")
                     seen[key] = line
                     self._apply(line, origin, file.path.parent, [*children, file])
                 except RulesError as error:

@@ -12,7 +12,20 @@ from trionfi.engine.rules.words import WORDS, Word
 from trionfi.grammar import tree
 from trionfi.grammar.problems import RulesError, Span, did_you_mean, mistake, nearest
 
-SAME_WORDS = {"trumps": "trump cards", "hold": "nobody", "none": "nothing", "true": "yes", "false": "no"}
+SAME_WORDS = {
+    "cards": "all cards",
+    "trumps": "trump cards",
+    "hold": "nobody",
+    "none": "nothing",
+    "true": "yes",
+    "false": "no",
+}
+_STRAY_WORDS = {
+    **dict.fromkeys(("if", "unless"), "A duty's condition starts with `when`, or `when not`."),
+    **dict.fromkeys(("the", "a", "an", "my", "your"), "Leave that word out."),
+    **dict.fromkeys(("plus", "minus", "times", "equals"), "Write a sign: `+`, `-`, `*` or `=`."),
+    "in": "Write `of`, as in `kings of hand`.",
+}
 _BEFORE_OR_AFTER_OF = (Kind.CARDS, Kind.PLAYER)
 
 
@@ -128,10 +141,9 @@ class Names:
         if wanted == Kind.CARDS:
             known = [each for each in known if each not in words or WORDS[each].kind in _BEFORE_OR_AFTER_OF]
         mend = _split(key, set(known)) or did_you_mean(key, known)
-        if stray := next((word for word in key.split() if word in ("if", "unless")), None):
-            return mistake(
-                name.span, f"`{stray}` does not fit here", "A duty's condition starts with `when`."
-            )
+        stray = next((word for word in key.split() if word in _STRAY_WORDS and word != key), None)
+        if stray and not nearest(key, (each for each in known if stray in each.split())):
+            return mistake(name.span, f"`{stray}` does not fit here", _STRAY_WORDS[stray])
         if wanted == Kind.CARDS and nearest(key, known) in (None, *cards):
             suits = ", ".join(game.deck.suits) or "none"
             mend = mend or f"Its suits are {suits}. To add a card, write `extra: {key}` under `[deck]`."
@@ -146,6 +158,8 @@ def _split(key: str, known: set[str]) -> str:
         first, second = " ".join(words[:cut]), " ".join(words[cut:])
         if first in FUNCTIONS and second in known:
             return f"Did you mean `{first}({second})`?"
+        if first in known and second.startswith("is "):
+            return f"Did you mean `{first} = {second.removeprefix('is ')}`?"
         if first in known and second in known:
             return f"Did you mean `{first} of {second}` or `{first}, {second}`?"
     return ""

@@ -19,6 +19,7 @@ from trionfi.engine.rules.sections import (
     tricks,
 )
 from trionfi.grammar import tree
+from trionfi.grammar.lines import NAMED_AFTER_CARDS
 from trionfi.grammar.problems import Problem, did_you_mean, nearest
 
 SCHEMAS = {
@@ -43,12 +44,21 @@ def misplaced(resolved: Resolved) -> Iterator[Problem]:
             continue
         schema = SCHEMAS[name]
         for line in lines:
-            if not schema.is_setting(line) and not isinstance(
+            has_place = schema.is_setting(line) or isinstance(
                 line.value, (*schema.own_types, tree.Unreadable)
-            ):
+            )
+            if not has_place or (name in NAMED_AFTER_CARDS and _is_stray_setting(schema, line, resolved)):
                 yield _problem(schema, line)
             elif name == "score" and not schema.is_setting(line):
                 yield from _near_setting(schema, line, resolved)
+
+
+def _is_stray_setting(schema: Schema, line: tree.Line, resolved: Resolved) -> bool:
+    """Such as `players: 3`, typed at the end of a file whose last section takes lines of any name."""
+    homes = (SCHEMAS[section] for section in resolved.sections if section in SCHEMAS)
+    is_elsewhere = any(home.setting(line.name.key) for home in homes)
+    is_own_name = resolved.line("names", line.name.key) or schema.is_setting(line)
+    return is_elsewhere and isinstance(line.value, tree.Number) and not is_own_name
 
 
 def _place(section: str) -> str:
@@ -78,9 +88,10 @@ def _problem(schema: Schema, line: tree.Line) -> Problem:
 
 def _near_setting(schema: Schema, line: tree.Line, resolved: Resolved) -> Iterator[Problem]:
     """Any name is allowed in `[score]`, so a misplaced setting would pass for a line of the author's."""
-    if line.name.key in ("until", "hands", "most hands"):
+    if line.name.key in ("until", "hands", "most hands") or _is_stray_setting(schema, line, resolved):
         cause = f"here `{line.name.written}` is only a line to record"
-        yield Problem(line.name.span, cause, f"As a setting, it goes {_place('')}.", is_warning=True)
+        homes = " or ".join(_place(home.name) for home in SCHEMAS.values() if home.setting(line.name.key))
+        yield Problem(line.name.span, cause, f"As a setting, it goes {homes}.", is_warning=True)
     unset = [setting.name for setting in schema.settings if not resolved.line(schema.name, setting.name)]
     if near := nearest(line.name.key, unset, cutoff=0.8):
         cause = f"`{line.name.written}` is only a line to record"

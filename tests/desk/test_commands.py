@@ -146,3 +146,10 @@ def test_a_terminal_without_unicode_still_gets_the_sheet():
     command = [sys.executable, "-m", "trionfi", "explain", "french-tarot"]
     done = subprocess.run(command, env={**os.environ, "PYTHONIOENCODING": "ascii"}, capture_output=True)
     assert done.returncode == 0 and b"The highest score wins." in done.stdout
+
+
+def test_check_and_explain_say_when_a_bonus_is_not_added_to_the_score():
+    Path("ours.rules").write_text("extends: spades\n[score]\nbonus: 10 * won last trick")
+    assert trionfi("check", "ours")[1] == "ours: ok; recorded, but not part of the score: `bonus`\n"
+    assert "only noted" in " ".join(trionfi("explain", "ours")[1].split())
+    assert trionfi("check", "ours", "--set", "score=inherited + bonus")[1] == "ours: ok\n"

@@ -300,6 +300,11 @@ def test_near_misses_and_unused_names_are_warned_of():
     assert warnings("extends: whist\n[names]\nhonours: aces") == ["`honours` is never used"]
 
 
+def test_settings_in_the_wrong_place_or_sense_are_warned_of():
+    assert warnings("extends: whist\n[score]\nplayers: 2") == ["here `players` is only a line to record"]
+    assert warnings("extends: hearts\nuntil: score >= 100") == ["`score` is only this hand's"]
+
+
 def test_every_loop_has_a_cap():
     rules = rules_from_text("extends: hearts\nuntil: running score < -1\nmost hands: 3")
     assert check_rules(rules, 5).warnings[0].cause == "every one of 5 random games was capped"

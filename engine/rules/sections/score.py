@@ -53,6 +53,9 @@ def read(reader: Reader, top: Reader) -> ScoreRules:
     if Phase.COVER in reader.game.phases and not wins:
         wins = [WORDS["stock is empty"].build(reader.scope)]
     endings = [top.node("until", Kind.CONDITION, player) for player in afterwards if top.has("until")]
+    for node in tree.walk(until.value if (until := top.build.resolved.line("", "until")) else None):
+        if isinstance(node, tree.Name) and node.key == "score":
+            top.build.warn(node.span, "`score` is only this hand's", "Did you mean `running score`?")
     is_over = graph.reduce(Op.MAX, endings or [graph.zero])
     remembered = _remembered(reader, players)
 
