@@ -14,7 +14,7 @@ MOST_PARENTHESES = 30
 LONGEST_VALUE = 4000
 LONGEST_NAME = 200
 MOST_LINES = 1000
-MOST_WORDS = 8000  # and signs; French Tarot has a tenth of that
+MOST_WORDS = 5000  # and signs: several times as many as the longest shipped game has
 
 _COMMENT = re.compile(r'"[^"\n]*"|(#.*)')
 _QUOTED = re.compile(r'"[^"\n]*"')

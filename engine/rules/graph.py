@@ -10,7 +10,7 @@ from trionfi.engine.rules.bytecode import Op, Slot
 from trionfi.engine.rules.deck import Deck
 from trionfi.grammar.problems import Span, mistake
 
-MOST_STEPS = 20_000  # nodes, and expressions worked out for one standpoint
+MOST_STEPS = 15_000  # nodes, and expressions worked out for one standpoint
 
 
 @dataclass(eq=False, slots=True)

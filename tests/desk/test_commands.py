@@ -131,7 +131,8 @@ def test_diff_shows_the_lines_and_the_sentences():
         ("check wh", ["whist", "whim.rules"]),
         ("explain hearts+wa", ["hearts+war"]),
         ("play war -s r", ["random", "rollout"]),
-        ("compare war wa", ["war"]),
+        ("run war wa", ["war"]),
+        ("run war -s gr", ["greedy"]),
     ],
 )
 def test_the_shell_completes(typed, offered):

@@ -22,8 +22,8 @@ def test_names_nested_up_to_the_limit_and_past_it_never_exhaust_the_stack(step):
         return f"extends: spades\n[names]\nn0: bid\n{names}\n[score]\nx: n{length}"
 
     assert "x" in rules_from_text(chain(70)).line_names
-    with pytest.raises(RulesError, match="the limit"):
-        rules_from_text(chain(400))
+    with pytest.raises(RulesError, match="150 deep, the limit"):
+        rules_from_text(chain(250))
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,15 @@ from typing import Annotated
 
 import typer
 
+from trionfi.commands.naming import complete_strategy
+
 Strategies = Annotated[
     list[str] | None,
     typer.Option(
         "--strategy",
         "-s",
         metavar="STRATEGY",
+        autocompletion=complete_strategy,
         help="A name, file.py:function or module:function, with any options (ismcts:sims=200). "
         "Give several to have them meet.  [default: random]",
     ),

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from trionfi.commands.naming import complete_variant
 from trionfi.commands.options import Address, Deals, Out, Precision, Seed, Set, Strategies, Workers
 from trionfi.grammar.problems import TrionfiError, mistake
 from trionfi.grammar.text import printable
@@ -29,7 +30,12 @@ _MOST_FAILURES_SHOWN = 5
 
 def run(
     variants: Annotated[
-        list[str], typer.Argument(metavar="VARIANT...", help="Shipped names, paths or globs; or PLAN.toml.")
+        list[str],
+        typer.Argument(
+            metavar="VARIANT...",
+            help="Shipped names, paths or globs; or PLAN.toml.",
+            autocompletion=complete_variant,
+        ),
     ],
     strategies: Strategies = None,
     deals: Deals = None,
