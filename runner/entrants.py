@@ -7,9 +7,11 @@ import logging
 import math
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from trionfi.engine.rules.files import is_file
 from trionfi.engine.rules.load import Rules, load_rules, shipped_variants
 from trionfi.engine.rules.overrides import split_settings
 from trionfi.grammar.problems import Problem, RulesError, TrionfiError, mistake
@@ -74,7 +76,7 @@ def _load_variants(plan: Plan) -> Iterator[tuple[Entry, Rules]]:
     for spec, varied in _combinations(plan):
         settings = {**plan.settings, **varied}
         try:
-            rules = load_rules(spec, settings, folder=plan.folder)
+            rules = _load(spec, settings, plan)
         except RulesError as error:
             problems |= dict.fromkeys(error.problems)
             if len(problems) >= _ENOUGH_PROBLEMS:
@@ -92,6 +94,15 @@ def _load_variants(plan: Plan) -> Iterator[tuple[Entry, Rules]]:
         raise RulesError(list(problems))
 
 
+def _load(spec: str, settings: Mapping[str, str], plan: Plan) -> Rules:
+    if spec not in plan.texts:
+        return load_rules(spec, settings, folder=plan.folder)
+    with TemporaryDirectory() as folder:  # settings apply to files
+        file = Path(folder, "given.rules")
+        file.write_text(plan.texts[spec], encoding="utf-8")
+        return replace(load_rules(file, settings), name=spec)
+
+
 def _combinations(plan: Plan) -> list[tuple[str, dict[str, str]]]:
     """Each variant that the plan names, with each point of its grid."""
     combinations: list[tuple[str, dict[str, str]]] = []
@@ -105,7 +116,7 @@ def _combinations(plan: Plan) -> list[tuple[str, dict[str, str]]]:
                 raise mistake(None, f"`{name}` is set or varied twice")
             if not values:
                 raise mistake(None, f"`{name}` is varied over no values")
-        specs = [spec for pattern in sweep.variants for spec in _expand(pattern, plan.folder or Path())]
+        specs = [spec for pattern in sweep.variants for spec in _expand(pattern, plan)]
         check_sweep(len(combinations) + len(specs) * math.prod(map(len, grid.values())))
         for spec, *point in itertools.product(specs, *grid.values()):
             combinations.append((spec, dict(zip(grid, point, strict=True))))
@@ -114,10 +125,11 @@ def _combinations(plan: Plan) -> list[tuple[str, dict[str, str]]]:
     return combinations
 
 
-def _expand(spec: str, folder: Path) -> list[str]:
+def _expand(spec: str, plan: Plan) -> list[str]:
     """The shipped variants and the files that a glob matches."""
     pattern, _ = split_settings(spec)
-    if not re.search(r"[*?]", pattern) or (folder / pattern).exists():
+    folder = plan.folder or Path()
+    if not re.search(r"[*?]", pattern) or spec in plan.texts or is_file(folder / pattern):
         return [spec]
     files = glob.glob(str(Path(pattern).expanduser()), root_dir=folder, recursive=True)  # noqa: PTH207
     found = fnmatch.filter(shipped_variants(), pattern.lower())

@@ -29,9 +29,9 @@ def matches(run: Run, keys: Iterable[Key], entrants: Entrants) -> dict[Key, Matc
 def explain(failure: Failure, match: Match, entrants: Entrants) -> str:
     """A failure's message, with the command that plays just those games."""
     message = f"error: {failure.message.removeprefix('error: ')}"
-    if any(packed.pickled for packed in match.strategies):
-        return message  # no command can name a notebook's function
     entry, folder = entrants.entries[match.variant.name], entrants.plan.folder or Path()
+    if entry.spec in entrants.plan.texts or any(packed.pickled for packed in match.strategies):
+        return message  # no command can name a notebook's objects
     alone = Plan(
         variants=[_from_here(entry.spec, folder)],
         strategies=[

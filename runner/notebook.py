@@ -1,10 +1,12 @@
 """Tournaments from Python."""
 
+import itertools
 import logging
 import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from trionfi.engine.rules.load import Rules
 from trionfi.grammar.problems import mistake
 from trionfi.grammar.text import printable
 from trionfi.runner.plan import DEFAULT_TIMEOUT, ROUND_ROBIN, Plan, read_pairing, read_record
@@ -12,11 +14,12 @@ from trionfi.runner.results import Results
 from trionfi.runner.values import check_sweep, read_count, read_precision, read_values
 
 _Name = str | os.PathLike[str]
+_Variant = _Name | Rules
 _Strategy = str | Callable[..., Any]
 
 
 def run(
-    variants: _Name | Iterable[_Name],
+    variants: _Variant | Iterable[_Variant],
     strategies: _Strategy | Iterable[_Strategy] = "random",
     *,
     deals: float | str | None = None,
@@ -37,15 +40,16 @@ def run(
     >>> results = run("beat-the-devil", vary={"piles": range(7, 11)}, deals=1e5)
     >>> results.table().to_pandas().groupby("set_piles").outcome.mean()
 
-    A strategy may be a function or a class. A pairing that fails is logged, and listed in the
-    results' `failures`.
+    A variant may be loaded `Rules`, and a strategy a function or a class. A pairing that fails is
+    logged, and listed in the results' `failures`.
     """
     from trionfi.runner.tournament import run_tournament
 
-    names = [variants] if isinstance(variants, str | os.PathLike) else variants
+    names, texts = _named([variants] if isinstance(variants, str | os.PathLike | Rules) else list(variants))
     players = _by_name([strategies] if isinstance(strategies, str) or callable(strategies) else strategies)
     plan = Plan(
-        variants=[os.fspath(name) for name in names],
+        variants=names,
+        texts=texts,
         strategies=list(players),
         functions={name: player for name, player in players.items() if callable(player)},
         deals=None if deals is None else read_count(deals),
@@ -67,6 +71,21 @@ def run(
 def open_results(where: _Name) -> Results:
     """The results of an earlier run, or of one that is still going."""
     return Results(where)
+
+
+def _named(variants: list[_Variant]) -> tuple[list[str], dict[str, str]]:
+    """Each variant's name, and the texts of those already loaded. These get a number if they share a name."""
+    taken = {os.fspath(each) for each in variants if not isinstance(each, Rules)}
+    names, texts = [], {}
+    for each in variants:
+        if isinstance(each, Rules):
+            base, colon, settings = each.name.partition(":")
+            numbered = (f"{base} ({number}){colon}{settings}" for number in itertools.count(2))
+            name = next(name for name in itertools.chain([each.name], numbered) if name not in taken)
+            taken.add(name)
+            texts[name] = each.text
+        names.append(name if isinstance(each, Rules) else os.fspath(each))
+    return names, texts
 
 
 def _by_name(strategies: Iterable[_Strategy]) -> dict[str, _Strategy]:

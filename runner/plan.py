@@ -41,6 +41,7 @@ class Plan:
     timeout: float = DEFAULT_TIMEOUT  # seconds that one decision may take; 0 for any
     folder: Path | None = None  # what relative paths start from, if not the working folder
     functions: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # strategies given as objects
+    texts: Mapping[str, str] = field(default_factory=dict)  # the rules of variants given as objects
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed < 2**63:
@@ -56,7 +57,7 @@ class Plan:
 
     def as_data(self) -> dict[str, Any]:
         data = asdict(replace(self, deals=self.most_deals, functions={}))
-        del data["functions"]
+        del data["functions"], data["texts"]
         return data | {"folder": self.folder and str(self.folder)}
 
     def command(self, *more: str) -> str:

@@ -132,6 +132,14 @@ def test_varied_values_name_the_variant_and_get_columns(here):
     ]
 
 
+def test_loaded_rules_play_as_their_files_do(here):
+    nine = load_rules("beat-the-devil", {"piles": 9})
+    games = run(["beat-the-devil", nine], vary={"deck": ["piquet"]}, deals=50).table()
+    names = ["beat-the-devil:deck=piquet", "beat-the-devil (2):deck=piquet"]
+    assert games["variant"].unique().to_pylist() == names
+    assert games["length"][50:] == run("beat-the-devil-nine:deck=piquet", deals=50).table()["length"]
+
+
 def test_a_short_run_imports_neither_ray_nor_pandas(here):
     program = (
         "import sys; from trionfi.runner.notebook import run; repr(run('tarocchi', deals=100));"
