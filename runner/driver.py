@@ -1,11 +1,10 @@
 """The loop that hands out shards and files what comes back."""
 
-import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from trionfi.runner.analysis.sequential import next_checkpoint
+from trionfi.runner.analysis.sequential import forecast, next_checkpoint
 from trionfi.runner.backends import Backend
 from trionfi.runner.format import Key, stretches
 from trionfi.runner.parquet import floats
@@ -96,4 +95,4 @@ class Driver:
         shortfall = self._rates[job.key].margin() / self._precision
         if job.done and job.done == next_checkpoint(job.done - 1) and shortfall <= 1:
             job.goal = job.done
-        job.forecast = max(job.checkpoint, math.ceil(job.done * shortfall**2))
+        job.forecast = max(job.checkpoint, forecast(job.done, shortfall))

@@ -20,8 +20,7 @@ GROUP_ROWS = 1 << 17
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 # Columns of `games` that are declared never null, which makes them quicker to write.
 _REQUIRED = {"variant", "deal", "lineup", "seat", "strategy", "score", "ended", "moves", "choices", "hands"}
-# zstd alone shrinks a short repeating pattern to nothing, in a fifth of the time that a dictionary takes.
-_PATTERNS = ("lineup", "seat", "team", "hands", "set_")
+_SAMPLE_BYTES = 1 << 16
 
 
 def _arrow_type(kind: ColumnType) -> Any:
@@ -81,27 +80,14 @@ class Writer:
     """Writes batches to a stream, gathering small ones so that row groups are large and split no batch."""
 
     def __init__(self, stream: Any, table: str, columns: Columns) -> None:
-        self._held: list[Any] = []
-        self._rows = 0
+        self._stream = stream
         self._schema = pa.schema(
             pa.field(name, _arrow_type(kind), nullable=table != "games" or name not in _REQUIRED)
             for name, kind in columns.items()
         )
-        encodings = {"deal": "DELTA_BINARY_PACKED"} | {
-            name: "PLAIN" for name, kind in columns.items() if name.startswith(_PATTERNS) and kind != "string"
-        }
-        self._file = pq.ParquetWriter(
-            stream,
-            self._schema,
-            store_schema=False,
-            compression="zstd",
-            compression_level=1,
-            use_dictionary=[name for name in columns if name not in encodings],
-            column_encoding=encodings,
-            write_statistics=["variant", "deal", "lineup"],
-            write_batch_size=GROUP_ROWS,
-            max_rows_per_page=GROUP_ROWS,
-        )
+        self._held: list[Any] = []
+        self._rows = 0
+        self._file: Any = None
 
     def __enter__(self) -> "Writer":
         return self
@@ -112,17 +98,44 @@ class Writer:
         if self._rows >= GROUP_ROWS * 0.75:
             self._flush()
 
-    def _flush(self) -> None:
-        if self._rows:
-            self._file.write_table(pa.Table.from_batches(self._held).unify_dictionaries(), self._rows)
-        self._held, self._rows = [], 0
-
     def __exit__(self, failed: type[BaseException] | None, *_: object) -> None:
         try:
             if not failed:
                 self._flush()
         finally:
-            self._file.close()
+            if self._file:
+                self._file.close()
+
+    def _flush(self) -> None:
+        self._file = self._file or self._open(max(self._held, key=len, default=None))
+        if self._rows:
+            self._file.write_table(pa.Table.from_batches(self._held).unify_dictionaries(), self._rows)
+        self._held, self._rows = [], 0
+
+    def _open(self, sample: Any) -> Any:
+        names = self._schema.names
+        encodings = {name: "PLAIN" for name in names if sample and _repeats(sample[name])}
+        encodings["deal"] = "DELTA_BINARY_PACKED"
+        return pq.ParquetWriter(
+            self._stream,
+            self._schema,
+            store_schema=False,
+            compression="zstd",
+            compression_level=1,
+            use_dictionary=[name for name in names if name not in encodings],
+            column_encoding=encodings,
+            write_statistics=["variant", "deal", "lineup"],
+            write_batch_size=GROUP_ROWS,
+            max_rows_per_page=GROUP_ROWS,
+        )
+
+
+def _repeats(column: Any) -> bool:
+    """Whether zstd alone shrinks these numbers to next to nothing. That is far quicker than a dictionary."""
+    if column.type == _TEXT:
+        return False
+    data = column.buffers()[1][:_SAMPLE_BYTES]
+    return bool(pa.compress(data, "zstd").size * 100 < data.size)
 
 
 def floats(column: Any) -> NDArray[np.float64]:

@@ -11,7 +11,7 @@ from trionfi.runner.format import Key, Stretch
 from trionfi.runner.shards import Failure, Lost, Match, Report, Shard
 
 _PROBE_DEALS, _PROBE_SECONDS = 100_000, 0.3  # the most that a job's first, unmeasured shard takes
-_SHORTEST, _LONGEST = 0.4, 10.0  # seconds: shorter shards cost more than they balance; longer ones risk work
+_SHORTEST, _LONGEST = 0.5, 10.0  # seconds: shorter shards cost more than they balance; longer ones risk work
 _TRIES = 3
 _ESTIMATE_KEEPS = 0.25  # seconds
 
@@ -135,7 +135,9 @@ class Schedule:
             return Shard(job.match, job.take(max(1, deals)), _PROBE_SECONDS)
         # Short at first, so that progress shows, and short at the end, so that the workers finish together.
         so_far = time.monotonic() - self._began
-        seconds = min(_LONGEST, max(1, so_far), self.seconds_left() / workers / 2)
+        seconds = min(_LONGEST, max(1, so_far))
+        if workers > 1:
+            seconds = min(seconds, self.seconds_left() / workers / 1.5)
         if job.checkpoint < job.end:
             seconds = min(seconds, job.available * job.cost * len(self._turns) / workers)
         seconds = max(_SHORTEST, seconds)

@@ -12,13 +12,15 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+import pyarrow as pa
+
 from trionfi.runner.format import RUN_FILE, TABLES, Key, Run, Stretch, stretches
 from trionfi.runner.location import Location
 from trionfi.runner.parquet import Writer, batch, row_groups
 from trionfi.runner.rows import constants
 from trionfi.runner.shards import Staging
 
-_LARGE = 2 << 20  # bytes; smaller parts are merged
+_LARGE = 1 << 20  # bytes; smaller parts are merged, which costs as much as writing them did
 _WIDENING = ".widening"  # exists while files may lack some of run.json's columns
 
 Parts = dict[Stretch, int]  # staged parts, with their sizes in bytes
@@ -169,3 +171,4 @@ class Store:
                 with self.location.open(name) as source:
                     for arrays in row_groups(source, copied):
                         writer.write(batch(arrays, columns, fixed))
+        pa.default_memory_pool().release_unused()  # or it adds to what the closing summary takes

@@ -1,5 +1,6 @@
 """Playing a shard: the same in the driver, in a child process and on Ray."""
 
+import io
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -8,8 +9,6 @@ from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-
-import pyarrow as pa
 
 from trionfi.engine.batch import Played, Table, warm
 from trionfi.engine.errors import PlayError
@@ -111,7 +110,7 @@ class Games:
 
 def _play(games: Games, shard: Shard) -> Report:
     began, end, failure = time.perf_counter(), shard.stretch.first, None
-    streams = {table: pa.BufferOutputStream() for table in shard.match.tables}
+    streams = {table: io.BytesIO() for table in shard.match.tables}
     with ExitStack() as stack:
         writers = {
             table: stack.enter_context(Writer(streams[table], table, columns))
@@ -134,7 +133,7 @@ def _play(games: Games, shard: Shard) -> Report:
     if shard.staging:
         for table, content in files.items():
             shard.staging.location.write(shard.staging.file(played, table), content)
-    sent = {} if shard.staging else {table: content.to_pybytes() for table, content in files.items()}
+    sent = {} if shard.staging else files
     return Report(played, time.perf_counter() - began, size, sent, failure)
 
 

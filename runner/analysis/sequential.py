@@ -23,3 +23,9 @@ def next_checkpoint(deals: int) -> int:
     while checkpoint <= deals:
         checkpoint += checkpoint // 4
     return checkpoint
+
+
+def forecast(deals: int, shortfall: float) -> int:
+    """About how many deals it will take, if after `deals` an interval is `shortfall` times too wide."""
+    rough = math.ceil(deals * shortfall**2)
+    return math.ceil(rough * (critical_value(rough) / critical_value(deals)) ** 2)
