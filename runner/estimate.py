@@ -15,7 +15,7 @@ from trionfi.runner.matches import explain, matches
 from trionfi.runner.plan import Plan
 from trionfi.runner.progress import duration
 from trionfi.runner.shards import Failure, Lost, Match, Report, Shard
-from trionfi.runner.tournament import RAY_START_SECONDS, cores, is_worth_ray, location_for
+from trionfi.runner.tournament import RAY_START_SECONDS, check_workers, cores, is_worth_ray, location_for
 
 _MOST_SAMPLED = 24  # pairings; each stands for its neighbours with the same strategies
 _SAMPLE_SECONDS = 0.15
@@ -52,8 +52,11 @@ class Estimate:
         return "\n".join(f"{name:10}{value}" for name, value in rows.items())
 
 
-def estimate(plan: Plan, out: str | os.PathLike[str] | None, workers: int | None) -> Estimate:
+def estimate(
+    plan: Plan, out: str | os.PathLike[str] | None, workers: int | None, address: str | None
+) -> Estimate:
     """Count a plan's games, and time a few of them on this machine. Nothing is written."""
+    check_workers(workers, address)
     entrants = gather(plan)
     location = location_for(entrants, out)
     run, keys = extend(_earlier(location), entrants, str(location))
@@ -61,7 +64,7 @@ def estimate(plan: Plan, out: str | os.PathLike[str] | None, workers: int | None
     left = {key: each.deals - each.played for key, each in pairings.items() if each.played < each.deals}
     seconds, size = _extrapolate(left, matches(run, left, entrants), entrants)
     if workers is None:
-        workers = cores() if is_worth_ray(seconds) else 0
+        workers = cores() if address or is_worth_ray(seconds) else 0
     return Estimate(
         out=str(location),
         variants=len(entrants.entries),
@@ -69,7 +72,7 @@ def estimate(plan: Plan, out: str | os.PathLike[str] | None, workers: int | None
         games=sum(each.deals * len(each.lineups) for each in pairings.values()),
         games_left=sum(deals * len(pairings[key].lineups) for key, deals in left.items()),
         workers=workers,
-        seconds=seconds / workers + RAY_START_SECONDS if workers > 0 and left else seconds,
+        seconds=seconds / workers + RAY_START_SECONDS if workers and left else seconds,
         bytes=round(size),
         may_stop_early=plan.precision is not None,
     )

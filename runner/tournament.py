@@ -153,8 +153,8 @@ def _play(
 
 
 def is_worth_ray(seconds: float) -> bool:
-    """Whether, on so much work, the other cores would save more time than Ray takes to start."""
-    return seconds * (1 - 1 / cores()) > RAY_START_SECONDS
+    """Whether so much work takes longer than starting Ray, with other cores there to share it."""
+    return seconds > RAY_START_SECONDS and cores() > 1
 
 
 def cores() -> int:

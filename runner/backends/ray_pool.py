@@ -6,12 +6,15 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from trionfi.grammar.problems import TrionfiError
 from trionfi.runner.backends import ray_session
 from trionfi.runner.backends.release import release
 from trionfi.runner.shards import Lost, Report, Shard
+
+if TYPE_CHECKING:
+    from trionfi.runner.worker import Worker
 
 _POLL_SECONDS = 0.25
 _RECOUNT_SECONDS = 2  # nodes come and go
@@ -23,7 +26,7 @@ _log = logging.getLogger("trionfi")
 
 @contextmanager
 def ray_pool(workers: int | None, address: str | None) -> Iterator["Pool"]:
-    """Workers on the cluster at `address`, on a Ray that this process already uses, or on a private one."""
+    """Workers on a Ray that this process already uses, on the cluster at `address`, or on a private Ray."""
     with ExitStack() as stack:
         is_private = not address and not ray_session.is_running()
         if is_private:
@@ -36,15 +39,18 @@ def ray_pool(workers: int | None, address: str | None) -> Iterator["Pool"]:
 class Actor:
     """What runs on Ray. Drivers of other releases call `introduce`, so its name and place stay."""
 
+    _worker: "Worker | None" = None
+
     def introduce(self, expected: str) -> tuple[str, str]:
         """Get ready if this is the driver's release, and say which release it is, and where."""
-        if release() == expected:
+        if release() == expected and not self._worker:
             from trionfi.runner.worker import Worker
 
             self._worker = Worker(disposable=True)
         return release(), socket.gethostname()
 
     def play(self, shard: Shard) -> Report | OSError:
+        assert self._worker
         try:
             return self._worker.play(shard)
         except OSError as error:
@@ -84,27 +90,25 @@ class Pool:
 
     def collect(self) -> list[tuple[Shard, Report | Lost]]:
         self._hire()
-        ended: list[tuple[Shard, Report | Lost]] = []
         self._ray.wait(list(self._calls), timeout=_POLL_SECONDS)
-        for reference in self._ray.wait(list(self._calls), num_returns=len(self._calls), timeout=0)[0]:
-            call = self._calls.pop(reference)
-            try:
-                reply = self._ray.get(reference)
-            except self._ray.exceptions.RayError as error:
-                reply = Lost(_cause(error))
-            if isinstance(reply, OSError):
-                self._idle.append(call.actor)
-                raise reply
+        ready, _ = self._ray.wait(list(self._calls), num_returns=len(self._calls), timeout=0)
+        ended: list[tuple[Shard, Report | Lost]] = []
+        for reference in ready:
+            call, reply = self._calls[reference], self._reply(reference)
             if call.shard:
                 ended.append((call.shard, reply))
             else:
                 self._check_start(reply)
-            if isinstance(reply, Lost) or (
-                isinstance(reply, Report) and reply.failure and reply.failure.hung
-            ):
+            del self._calls[reference]
+            has_hung = isinstance(reply, Report) and reply.failure and reply.failure.hung
+            if has_hung or isinstance(reply, Lost):
                 self._ray.kill(call.actor)
             else:
                 self._idle.append(call.actor)
+        if any(isinstance(reply, Lost) for _, reply in ended):
+            # Idle workers may have gone with the same node, and must not use up that shard's tries.
+            while self._idle:
+                self._introduce(self._idle.pop())
         self._mention_waiting()
         return ended
 
@@ -117,8 +121,19 @@ class Pool:
             self.workers = self._wanted or max(1, int(self._ray.cluster_resources().get("CPU", 0)))
             self._counted_at = time.monotonic()
         for _ in range(self.workers - len(self._idle) - len(self._calls)):
-            actor = self._actor_class.remote()
-            self._calls[actor.introduce.remote(release())] = _Call(actor, None)
+            self._introduce(self._actor_class.remote())
+
+    def _introduce(self, actor: Any) -> None:
+        self._calls[actor.introduce.remote(release())] = _Call(actor, None)
+
+    def _reply(self, reference: Any) -> Any:
+        try:
+            reply = self._ray.get(reference)
+        except self._ray.exceptions.RayError as error:
+            return Lost(_cause(error))
+        if isinstance(reply, OSError):
+            raise reply
+        return reply
 
     def _check_start(self, reply: tuple[str, str] | Lost) -> None:
         if isinstance(reply, Lost):

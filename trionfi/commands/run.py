@@ -96,7 +96,7 @@ def run(
         if only_deal is not None:
             _play_only(plan, only_deal)
         elif dry_run:
-            _estimate(plan, out, workers, as_json)
+            _estimate(plan, out, workers, address, as_json)
         else:
             _play(plan, out, workers, address, as_json)
     except KeyboardInterrupt:
@@ -145,11 +145,11 @@ def _show_failures(failures: list[str], command: str) -> None:
     print(printable("\n\n".join(["", *shown, ending])[1:]), file=sys.stderr)
 
 
-def _estimate(plan: Plan, out: str | None, workers: int | None, as_json: bool) -> None:
+def _estimate(plan: Plan, out: str | None, workers: int | None, address: str | None, as_json: bool) -> None:
     from trionfi.runner.estimate import estimate
 
     with redirect_stdout(sys.stderr):
-        found = estimate(plan, out, workers)
+        found = estimate(plan, out, workers, address)
     print(json.dumps(asdict(found), indent=1) if as_json else printable(str(found)))
 
 
