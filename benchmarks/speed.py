@@ -119,15 +119,15 @@ def python_loop() -> int:
 
 def plugins(rounds: int) -> None:
     print("Plugins in all the seats of Hearts")
-    ours = deals_of("hearts", load_strategy(any_move), 100)
+    ours = deals_of("hearts-no-pass", load_strategy(any_move), 100)
     compare("plain Python, over OpenSpiel's Python loop", ours, python_loop, rounds, 1.5)
     ours, built_in = (
-        deals_of("hearts", load_strategy(each), 10_000) for each in (any_move_compiled, "random")
+        deals_of("hearts-no-pass", load_strategy(each), 10_000) for each in (any_move_compiled, "random")
     )
     compare("compiled, over the same built in", ours, built_in, rounds, 0.8)
 
 
-HEARTS = pyspiel.load_game("hearts")
+HEARTS = pyspiel.load_game(PEERS["hearts-no-pass"])  # its ISMCTSBot crashes while cards are passed
 
 
 def searcher(simulations: int, seed: int = 0) -> pyspiel.Bot:
@@ -145,7 +145,7 @@ def duel(
     deal: int, our_seats: tuple[int, ...], ours: Player, theirs: pyspiel.Bot
 ) -> tuple[float, float, float]:
     """Our seats' mean points less theirs, and each side's seconds. With no seats, ours is only timed."""
-    mirror, spent = Mirror(HEARTS, load_rules("hearts"), [1], random.Random(deal)), [0.0, 0.0]
+    mirror, spent = Mirror(HEARTS, load_rules("hearts-no-pass"), [0], random.Random(deal)), [0.0, 0.0]
     while not mirror.state.is_terminal():
         actions, is_ours = mirror.moves(), mirror.state.current_player() in our_seats
         action = next(iter(actions))

@@ -19,7 +19,7 @@ from trionfi.engine.strategy import Strategy
 from trionfi.engine.turns import policy_of
 from trionfi.engine.view import readers
 from trionfi.engine.view.handles import behind
-from trionfi.engine.view.table import View, Window
+from trionfi.engine.view.table import CLOSED, View, Window
 from trionfi.engine.view.viewpoint import Viewpoint
 from trionfi.engine.view.words import hand_over
 from trionfi.grammar.problems import TrionfiError
@@ -86,18 +86,22 @@ class Player:
     def _decider(self, window: Window) -> Callable[[int, int], Move]:
         body, listed = self.strategy.body, window.listed
         has_memory = inspect.isclass(body)
-        choose: Any = None if has_memory else functools.partial(body, **self.options)
+        make: Any = functools.partial(body, **self.options) if self.options else body
+        choose = make
+        new_view = View.__new__
 
         def decide(move_count: int, moves_made: int) -> Move:
             nonlocal choose
-            if has_memory and (moves_made == 0 or choose is None):
-                choose = body(**self.options)
-            moves = tuple(listed[:move_count].tolist())
-            view = View(window, moves)
+            if has_memory and (moves_made == 0 or choose is make):
+                choose = make()
+            # This runs for every move, so it does without `View.__init__` and `View._close`.
+            view = new_view(View)
+            view._window = window
+            view._moves = moves = tuple(listed[:move_count])
             try:
                 move = choose(view)
             finally:
-                view._close()
+                view._window, view._moves = CLOSED, ()
             if type(move) is not int and hasattr(move, "__index__"):
                 move = operator.index(move)
             if type(move) is not int or move not in moves:

@@ -6,11 +6,11 @@ no call and no test of the phase. Built-ins and plugins get the same loop.
 
 from collections.abc import Callable
 
-from trionfi.engine.machine.flow import go_on, is_legal, note_move
+from trionfi.engine.machine.flow import go_on, is_legal, note_move, step
 from trionfi.engine.machine.moves import choice_of
 from trionfi.engine.machine.phases import cover, tricks
 from trionfi.engine.machine.state import Game
-from trionfi.engine.native.primitives import assume
+from trionfi.engine.native.primitives import assume, trimmed
 from trionfi.engine.native.routines import inline
 from trionfi.engine.rules.basics import Move, Phase
 from trionfi.engine.view.handles import behind
@@ -44,9 +44,27 @@ def _turn(choose: _Choose, phase: Phase, apply: Callable[[Game, int], bool]) -> 
     return inline(take_turn)
 
 
+def _loop(choose: _Choose) -> Callable[[View], int]:
+    def play_on(view: View) -> int:
+        table = behind(view)
+        game = table.game
+        phase, policy = game.phase, table.chairs[game.turn].policy
+        while game.phase == phase and table.chairs[game.turn].policy == policy:
+            table.move = choose(view)
+            if not (table.may_move and is_legal(game, table.move)):
+                return _REFUSED
+            count_move(table)
+            step(game, table.move)
+        return _GOES_ON
+
+    return inline(play_on)
+
+
 def policy_of(choose: _Choose) -> Callable[[View], int]:
     """A function to compile. It gives 1 if it has moved; or 0, with a move in the viewpoint's `move`."""
     play_card = _turn(choose, Phase.TRICKS, tricks.apply)
+    play_short = _turn(choose, Phase.TRICKS, tricks.apply_short)
+    play_on = _loop(choose)
     cover_group = _turn(choose, Phase.COVER, cover.apply_to_groups)
 
     def take_turns(view: View) -> int:
@@ -54,6 +72,11 @@ def policy_of(choose: _Choose) -> Callable[[View], int]:
         game = table.game
         if table.may_move and game.phase == Phase.TRICKS:
             policy = table.chairs[game.turn].policy
+            while (
+                game.rules.deck.size <= 64 and status == _GOES_ON and table.chairs[game.turn].policy == policy
+            ):
+                game.legal = trimmed(game.legal, True)
+                status = play_short(view)
             while status == _GOES_ON and table.chairs[game.turn].policy == policy:
                 status = play_card(view)
         elif table.may_move and game.only_groups:
@@ -69,7 +92,7 @@ def policy_of(choose: _Choose) -> Callable[[View], int]:
                 if status == _GOES_ON and game.move_count > 1:
                     status = cover_group(view)
         else:
-            table.move, status = choose(view), _REFUSED
+            status = play_on(view)
         if status == _PHASE_IS_OVER:
             go_on(game, game.phase + 1)
         return status != _REFUSED

@@ -8,6 +8,7 @@ from trionfi.engine.native.primitives import (
     cards_at,
     count,
     each,
+    floor,
     fraction_at,
     no_cards,
     only,
@@ -22,57 +23,70 @@ from trionfi.engine.rules.bytecode import Code, Duties, Formula, Instruction, Op
 
 @routine
 def run(game: Game, code: Code) -> None:
+    """The frequent operations stand here, where LLVM makes one jump table of them."""
     for step in code.steps:
-        if step.op < Op.BOTH:
-            put_at(game, step.result, _number(game, step))
+        op, result = step.op, step.result
+        if op == Op.WHOLE:
+            put_at(game, result, whole_at(game, step.a))
+        elif op == Op.ADD:
+            put_at(game, result, fraction_at(game, step.a) + fraction_at(game, step.b))
+        elif op == Op.SUBTRACT:
+            put_at(game, result, fraction_at(game, step.a) - fraction_at(game, step.b))
+        elif op == Op.MULTIPLY:
+            put_at(game, result, fraction_at(game, step.a) * fraction_at(game, step.b))
+        elif op == Op.EQUAL:
+            a, b = fraction_at(game, step.a), fraction_at(game, step.b)
+            put_at(game, result, _defined(a == b, a, b))
+        elif op == Op.LESS:
+            a, b = fraction_at(game, step.a), fraction_at(game, step.b)
+            put_at(game, result, _defined(a < b, a, b))
+        elif op == Op.MAX:
+            a, b = fraction_at(game, step.a), fraction_at(game, step.b)
+            put_at(game, result, _defined(pick(a > b, a, b), a, b))
+        elif op == Op.CHOOSE:
+            a = fraction_at(game, step.a)
+            put_at(game, result, _defined(fraction_at(game, pick(a != 0, step.b, step.c)), a, a))
+        elif op == Op.ANY:
+            put_at(game, result, bool(cards_at(game, step.a)))
+        elif op == Op.COUNT:
+            put_at(game, result, count(cards_at(game, step.a)))
+        elif op == Op.POINTS:
+            put_at(game, result, _points(game, cards_at(game, step.a)))
+        elif op == Op.BOTH:
+            put_at(game, result, cards_at(game, step.a) & cards_at(game, step.b))
+        elif op == Op.EXCEPT:
+            put_at(game, result, cards_at(game, step.a) & ~cards_at(game, step.b))
+        elif op == Op.CHOOSE_SET:
+            put_at(game, result, cards_at(game, pick(number_at(game, step.a) != 0, step.b, step.c)))
+        elif op < Op.BOTH:
+            put_at(game, result, _other_number(game, step))
         else:
-            put_at(game, step.result, _set(game, step))
+            put_at(game, result, _other_set(game, step))
 
 
 @inline
-def _number(game: Game, step: Instruction) -> float:
+def _defined(value: float, a: float, b: float) -> float:
+    """The value, unless it came from a NaN."""
+    return math.nan if math.isnan(a) or math.isnan(b) else value
+
+
+@inline
+def _other_number(game: Game, step: Instruction) -> float:
     op = step.op
-    if op == Op.WHOLE:
-        return whole_at(game, step.a)
-    if op == Op.ANY:
-        return bool(cards_at(game, step.a))
     if op == Op.SAME:
         return cards_at(game, step.a) == cards_at(game, step.b)
-    if op == Op.COUNT:
-        return count(cards_at(game, step.a))
-    if op == Op.POINTS:
-        return _points(game, cards_at(game, step.a))
     if op == Op.FACE_VALUE:
         return _face_value(game, cards_at(game, step.a))
     a, b = fraction_at(game, step.a), fraction_at(game, step.b)
-    if op == Op.ADD:
-        return a + b
-    if op == Op.SUBTRACT:
-        return a - b
-    if op == Op.MULTIPLY:
-        return a * b
-    if op == Op.DIVIDE:
-        return a / b if b != 0 else math.nan
-    if op == Op.CHOOSE:
-        return fraction_at(game, pick(a != 0, step.b, step.c)) + 0 * a
+    if op == Op.MIN:
+        return _defined(pick(a < b, a, b), a, b)
+    if op == Op.FLOOR:
+        return floor(a)
     if op == Op.WINNER:
         return game.trick_winners[int(a) - 1] if 1 <= a < game.trick_number else NOBODY
-    return _compared(op, a, b) + 0 * (a + b)  # 0 × NaN is NaN, so it spreads
-
-
-@inline
-def _compared(op: int, a: float, b: float) -> float:
-    if op == Op.EQUAL:
-        return a == b
-    if op == Op.LESS:
-        return a < b
-    if op == Op.MIN:
-        return a if a < b else b
-    if op == Op.MAX:
-        return a if a > b else b
-    if op == Op.FLOOR:
-        return a // 1
-    return a % b if b != 0 else math.nan
+    if b == 0:
+        return math.nan
+    return a / b if op == Op.DIVIDE else a - b * floor(a / b)
 
 
 @inline
@@ -92,16 +106,10 @@ def _face_value(game: Game, cards: Cards) -> float:
 
 
 @inline
-def _set(game: Game, step: Instruction) -> Cards:
+def _other_set(game: Game, step: Instruction) -> Cards:
     op = step.op
-    if op == Op.BOTH:
-        return cards_at(game, step.a) & cards_at(game, step.b)
     if op == Op.EITHER:
         return cards_at(game, step.a) | cards_at(game, step.b)
-    if op == Op.EXCEPT:
-        return cards_at(game, step.a) & ~cards_at(game, step.b)
-    if op == Op.CHOOSE_SET:
-        return pick(number_at(game, step.a) != 0, cards_at(game, step.b), cards_at(game, step.c))
     if op == Op.ABOVE:
         return _above(game, cards_at(game, step.a), cards_at(game, step.b), cards_at(game, step.c))
     if op == Op.BETWEEN:

@@ -96,6 +96,12 @@ def first(builder: Any, cards: Any) -> Any:
     return builder.trunc(builder.cttz(cards, cgutils.false_bit), I64)
 
 
+@primitive(Cards, bool, gives=Cards)
+def trimmed(builder: Any, cards: Any, is_short: Any) -> Any:
+    """The same set. If the deck is known to fit in 64 bits, LLVM then does no work on the other half."""
+    return builder.select(is_short, builder.zext(builder.trunc(cards, I64), I128), cards)
+
+
 @primitive(Cards, gives=int)
 def low_half(builder: Any, cards: Any) -> Any:
     return builder.trunc(cards, I64)
@@ -144,6 +150,12 @@ def multiply_high(builder: Any, a: Any, b: Any) -> Any:
     """The upper half of the unsigned product."""
     product = builder.mul(builder.zext(a, I128), builder.zext(b, I128))
     return builder.trunc(builder.lshr(product, I128(64)), I64)
+
+
+@primitive(float, gives=float)
+def floor(builder: Any, number: Any) -> Any:
+    """`math.floor` gives an integer, which cannot be NaN, and `//` calls the C library."""
+    return builder.call(builder.module.declare_intrinsic("llvm.floor", [number.type]), [number])
 
 
 @primitive(int, gives=int)

@@ -44,6 +44,7 @@ class Knowledge(Struct):
     is_constrained: bool
 
     # The sample being made.
+    misses: int
     place_of: ByCard[Byte]
     room: ByPlace[int]
     held: ByPlace[Cards]

@@ -15,7 +15,7 @@ from trionfi.engine.machine.phases.tricks import (
     suit_set_by,
 )
 from trionfi.engine.machine.state import NO_CARD, Game
-from trionfi.engine.native.primitives import address_of, bit_count, count, first, has, no_cards, pick
+from trionfi.engine.native.primitives import address_of, bit_count, count, first, has, no_cards, only, pick
 from trionfi.engine.native.routines import inline
 from trionfi.engine.rules.basics import NOBODY, Card, Cards, Move, Phase, Seat
 from trionfi.engine.solver.search import best_chance
@@ -298,15 +298,15 @@ def winning_card(view: Viewpoint) -> Card:
 def would_win(view: Viewpoint, card: Card) -> bool:
     """Whether that card, played now, would be winning the trick so far."""
     game, card = view.game, _checked_card(view, card)
-    led_suit = game.led_suit if game.led_suit else suit_set_by(game, card)
-    return beats_table(game, power_of(game, card, contenders_of(game, led_suit)))
+    led_suit = game.led_suit if game.led_suit else suit_set_by(game, card, only(card))
+    return beats_table(game, power_of(game, card, only(card), contenders_of(game, led_suit)))
 
 
 @inline
 def threats(view: Viewpoint, card: Card) -> int:
     """How many unseen cards of its suit beat that card. Trumps are a suit of their own."""
     game, card = view.game, _checked_card(view, card)
-    return count(_unseen(game) & following_suit(game, card) & game.rules.deck.stronger[card])
+    return count(_unseen(game) & following_suit(game, card, only(card)) & game.rules.deck.stronger[card])
 
 
 # What a card is.
@@ -315,7 +315,7 @@ def threats(view: Viewpoint, card: Card) -> int:
 @inline
 def suit(view: Viewpoint, card: Card) -> int:
     """A number that is the same for cards that follow one another; -1 for a card of no suit."""
-    cards = following_suit(view.game, _checked_card(view, card))
+    cards = following_suit(view.game, _checked_card(view, card), only(card))
     return first(cards) if cards else NO_CARD
 
 

@@ -12,7 +12,7 @@ from trionfi.engine.machine.seats import after
 from trionfi.engine.machine.state import SHUFFLED, STACKED, Game, Hands, Piles, Stock, Stream, Turn
 from trionfi.engine.native.primitives import copy_bytes, copying, count, each, first_bit, no_cards, only, pick
 from trionfi.engine.native.routines import inline, routine
-from trionfi.engine.rules.basics import NOBODY, Card, Cards, Phase
+from trionfi.engine.rules.basics import MOST_CARDS, NOBODY, Card, Cards, Phase
 from trionfi.engine.rules.sections.deal import TurnUp
 from trionfi.engine.view.knowledge import (
     DISCARDS,
@@ -29,6 +29,7 @@ from trionfi.engine.view.knowledge import (
 _LIKELY_TRIES = 20  # fresh spreads that assume no duty gave way
 _FRESH_TRIES = 40  # after which a spread is mended swap by swap, as long as the replay gets no shorter
 _MENDING_STEPS = 2000
+_PATIENCE = 200_000  # misses for one decision, after which duties that the masks cannot express are waived
 _MOST_TRIES = 2_000_000
 _FAILED = -1
 
@@ -120,7 +121,7 @@ def _undo_passing(known: Knowledge, game: Game, stream: Stream) -> None:
         if not is_face_down(game, Kind.PASS, seat, 0) or not size:
             known.passed[seat] = game.passed[seat]
         elif game.phase == Phase.PASS:
-            known.passed[seat] = _choose(stream, no_cards(), known.held[seat], size)
+            known.passed[seat] = known.held[seat]  # any of them, as the duties allow
         else:
             arrived = known.held[receiver(game, seat)] & ~known.dealt_to[receiver(game, seat)]
             known.passed[seat] = _choose(stream, arrived & known.dealt_to[seat], arrived, size)
@@ -178,6 +179,14 @@ def _stack_deal(known: Knowledge, game: Game, world: Game, stream: Stream) -> bo
     return True
 
 
+@inline
+def _waive_duties(world: Game, choice: int) -> None:
+    if world.kind in (Kind.PASS, Kind.DISCARD, Kind.PLAY) and world.move_count:
+        world.legal = world.hand[world.turn]
+    elif world.kind in (Kind.BID, Kind.CALL) and world.move_count and choice < MOST_CARDS:
+        world.legal |= only(choice)
+
+
 @routine
 def _replay(known: Knowledge, game: Game, world: Game, stream: Stream) -> int:
     """How many of the hand's moves the spread explains; one more if it also leads to this very choice."""
@@ -188,6 +197,8 @@ def _replay(known: Knowledge, game: Game, world: Game, stream: Stream) -> int:
     for index in range(game.history_length):
         seat, move = mover_of(game.history[index]), game.history[index] & MOVE_BITS
         kind = kind_of(move)
+        if known.misses > _PATIENCE:
+            _waive_duties(world, choice_of(move))
         if kind != Kind.PLAY and is_face_down(game, kind, seat, choice_of(move)):
             cards = world.legal & (known.passed[seat] if kind == Kind.PASS else known.held[DISCARDS + seat])
             move = make_move(kind, random_card(stream, cards)) if cards else 0
@@ -204,7 +215,7 @@ def _replay(known: Knowledge, game: Game, world: Game, stream: Stream) -> int:
 def _sample_dealt(known: Knowledge, game: Game, world: Game, stream: Stream) -> None:
     if game.studied_at != game.history_length + 1:
         study(known, game, world)
-        game.studied_at = game.history_length + 1
+        game.studied_at, known.misses = game.history_length + 1, 0
     cards, best, is_spread = count(known.unseen), _FAILED, False
     for attempt in range(_MOST_TRIES):
         if attempt % _MENDING_STEPS < _FRESH_TRIES or not is_spread:
@@ -219,7 +230,8 @@ def _sample_dealt(known: Knowledge, game: Game, world: Game, stream: Stream) -> 
         if explained < best and one != other:
             _swap(known, one, other, False)
         best = max(best, explained)
-    raise RuntimeError("found no deal that fits the moves so far; the duties say too much about the hands")
+        known.misses += attempt >= _FRESH_TRIES
+    raise RuntimeError("found no deal that fits the moves so far")
 
 
 @inline

@@ -34,7 +34,7 @@ class _Closed:
         raise RuntimeError("this view is from an earlier move; keep what you need from it, not the view")
 
 
-_CLOSED = cast("Window", _Closed())
+CLOSED = cast("Window", _Closed())
 
 
 class _Sample(Method[[], "World"]):
@@ -50,13 +50,6 @@ class _Sample(Method[[], "World"]):
         return World(Window(window.rules, world))
 
 
-class _Moves(Property[Sequence[Move]]):
-    """Nearly every strategy asks for them, so they come with the view."""
-
-    def __get__(self, view: "View | None", owner: type) -> Sequence[Move]:  # type: ignore[override]
-        return view._moves if view is not None and view._moves else super().__get__(view, owner)
-
-
 class View:
     """What the seat on turn may know. It is valid until that seat has moved.
 
@@ -70,7 +63,13 @@ class View:
         self._window = window
         self._moves = moves
 
-    moves = _Moves(readers.moves)
+    _list_moves = Property[Sequence[Move]](readers.moves, "moves")
+
+    @property
+    def moves(self) -> Sequence[Move]:
+        """The legal moves. Return one of them."""
+        return self._moves or self._list_moves  # nearly every strategy asks, so they come with the view
+
     card = Method[[Move], Card](readers.card)
     cards = Method[[Move], Sequence[Card]](readers.cards)
     number = Method[[Move], int](readers.number)
@@ -145,12 +144,12 @@ class View:
         return tuple(members(cards))
 
     def __repr__(self) -> str:
-        if self._window is _CLOSED:
+        if self._window is CLOSED:
             return "<View, no longer valid>"
         return f"<{type(self).__name__} of seat {self.seat}: {'; '.join(map(self.name, self.moves))}>"
 
     def _close(self) -> None:
-        self._window, self._moves = _CLOSED, ()
+        self._window, self._moves = CLOSED, ()
 
     def _address(self) -> int:
         return self._window.address

@@ -33,9 +33,10 @@ def hand_over(view: Viewpoint, items: Listing) -> int:
 
 
 class Word:
-    def __init__(self, reader: object) -> None:
+    def __init__(self, reader: object, name: str = "") -> None:
         assert isinstance(reader, Inline)
         self.reader: Inline = reader
+        self.name = name
         self.__doc__ = reader.__doc__
         self._gives: Any = typing.get_type_hints(reader.function)["return"]
         self.parameters: tuple[str, ...] = reader.function.__code__.co_varnames[
@@ -43,7 +44,7 @@ class Word:
         ]
 
     def __set_name__(self, owner: Any, name: str) -> None:
-        self.name = name
+        self.name = self.name or name
         kinds = (WorldType,) if owner.numba_type == WORLD else (ViewType, WorldType)
         for kind in kinds:
             self._teach_numba(kind)

@@ -1,8 +1,10 @@
 """Scores a hand, and says where each player stands."""
 
+import math
+
 from trionfi.engine.machine.state import Fault, Game
 from trionfi.engine.machine.vm import number_at, run
-from trionfi.engine.native.primitives import no_cards
+from trionfi.engine.native.primitives import no_cards, pick
 from trionfi.engine.native.routines import inline, routine
 from trionfi.engine.rules.basics import MOST_REDEALS, Phase, Seat
 
@@ -71,12 +73,10 @@ def outcome_of(game: Game, seat: Seat) -> float:
     """1 for a win, 0.5 for a shared first place and 0 for a loss, if the game ended now."""
     if len(game.rules.score.wins):
         return game.has_won[seat]
-    own, outcome = _standing(game, seat), 1.0
+    own, side, best_other = _standing(game, seat), side_of(game, seat), -math.inf
     for other in range(game.rules.players):
-        if side_of(game, other) != side_of(game, seat):
-            gap = own - _standing(game, other)
-            outcome = min(outcome, 0.5 * (gap > _SAME_SCORE) + 0.5 * (gap >= -_SAME_SCORE))
-    return outcome
+        best_other = max(best_other, pick(side_of(game, other) == side, -math.inf, _standing(game, other)))
+    return 0.5 * ((own - best_other > _SAME_SCORE) + (own - best_other >= -_SAME_SCORE))
 
 
 @routine

@@ -1,10 +1,10 @@
-"""Playing the hands out in tricks."""
+"""Playing the hands out in tricks. Where a function takes a card and `one`, that is the card as a set."""
 
 from trionfi.engine.machine.moves import Kind, choice_of, mover_of
 from trionfi.engine.machine.seats import after, opponent, starter
 from trionfi.engine.machine.state import NO_CARD, Game
 from trionfi.engine.machine.vm import cards_of, holds, offer_within, player_of
-from trionfi.engine.native.primitives import count, has, no_cards, only, pick
+from trionfi.engine.native.primitives import count, has, no_cards, only, pick, trimmed
 from trionfi.engine.native.routines import inline, routine
 from trionfi.engine.rules.basics import NOBODY, Card, Cards, Seat
 from trionfi.engine.rules.scope import Moment
@@ -16,9 +16,9 @@ _NO_POWER = 1  # what a card has to beat in an empty trick; powers are even, so 
 
 
 @inline
-def _ask(game: Game) -> bool:
+def _ask(game: Game, is_short: bool) -> bool:
     duties = game.rules.tricks.duties[2 * _MOMENTS * game.turn + game.situation]
-    offer_within(game, Kind.PLAY, game.hand[game.turn], duties)
+    offer_within(game, Kind.PLAY, trimmed(game.hand[game.turn], is_short), duties)
     return True
 
 
@@ -49,19 +49,19 @@ def begin(game: Game) -> bool:
     game.trumps = cards_of(game, rules.trumps)
     game.suit_setters = ~(rules.never_wins if rules.trumps_set_suit else rules.never_wins | game.trumps)
     _open_trick(game, starter(game, rules.leader))
-    return _ask(game)
+    return _ask(game, False)
 
 
 @inline
-def following_suit(game: Game, card: Card) -> Cards:
+def following_suit(game: Game, card: Card, one: Cards) -> Cards:
     """The cards that follow this one: trumps are a suit of their own."""
-    return pick(bool(game.trumps & only(card)), game.trumps, game.rules.deck.suit[card] & ~game.trumps)
+    return pick(bool(game.trumps & one), game.trumps, game.rules.deck.suit[card] & ~game.trumps)
 
 
 @inline
-def suit_set_by(game: Game, card: Card) -> Cards:
+def suit_set_by(game: Game, card: Card, one: Cards) -> Cards:
     """The trick's suit, if this card is played while it has none."""
-    return pick(bool(game.suit_setters & only(card)), following_suit(game, card), no_cards())
+    return pick(bool(game.suit_setters & one), following_suit(game, card, one), no_cards())
 
 
 @inline
@@ -70,10 +70,10 @@ def contenders_of(game: Game, led_suit: Cards) -> Cards:
 
 
 @inline
-def power_of(game: Game, card: Card, contenders: Cards) -> int:
+def power_of(game: Game, card: Card, one: Cards, contenders: Cards) -> int:
     """The card wins so far if this passes `winning_power`."""
-    power = 2 * game.rules.deck.strength[card] + pick(bool(only(card) & game.trumps), _TRUMP_POWER, 0)
-    return pick(bool(only(card) & contenders), power, 0)
+    power = 2 * game.rules.deck.strength[card] + pick(bool(one & game.trumps), _TRUMP_POWER, 0)
+    return pick(bool(one & contenders), power, 0)
 
 
 @inline
@@ -83,19 +83,30 @@ def beats_table(game: Game, power: int) -> bool:
 
 @inline
 def apply(game: Game, card: Card) -> bool:
+    return _apply(game, card, False)
+
+
+@inline
+def apply_short(game: Game, card: Card) -> bool:
+    """`apply` for a deck of at most 64 cards, which takes half the work."""
+    return _apply(game, card, True)
+
+
+@inline
+def _apply(game: Game, card: Card, is_short: bool) -> bool:
     # 1. Move the card.
-    seat, one = game.turn, only(card)
+    seat, one = game.turn, trimmed(only(card), is_short)
     game.hand[seat] ^= one
     game.trick |= one
     game.played |= one
     game.trick_size += 1
     # 2. It may set the suit.
-    if not game.led_suit:
-        game.led_suit = suit_set_by(game, card)
-        game.contenders = contenders_of(game, game.led_suit)
+    if not trimmed(game.led_suit, is_short):
+        game.led_suit = trimmed(suit_set_by(game, card, one), is_short)
+        game.contenders = trimmed(contenders_of(game, game.led_suit), is_short)
         _reach(game, Moment.SUIT_SET if game.led_suit else Moment.SUIT_OPEN)
     # 3. It may be winning.
-    power = power_of(game, card, game.contenders)
+    power = power_of(game, card, one, game.contenders)
     wins = beats_table(game, power)
     game.winning_power = pick(wins, power, game.winning_power)
     game.winning_card = pick(wins, card, game.winning_card)
@@ -105,7 +116,7 @@ def apply(game: Game, card: Card) -> bool:
         game.turn = after(game, seat)
     elif not _close_trick(game):
         return False
-    return _ask(game)
+    return _ask(game, is_short)
 
 
 @inline

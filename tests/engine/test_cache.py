@@ -1,0 +1,63 @@
+"""Compiled code is kept, shared between variants, and never stale or half written."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from trionfi.engine.native import cache
+
+PLAY = """
+from numba.core import compiler
+compiled, compile_extra = [], compiler.compile_extra
+compiler.compile_extra = lambda *given: compiled.append(given[2].__name__) or compile_extra(*given)
+from trionfi.engine.batch import Table
+from trionfi.engine.rules.load import load_rules
+from trionfi.strategies.loading import load_strategy
+for name in ("french-tarot-5", "beat-the-devil:piles=11", "war", "oh-hell"):
+    rules = load_rules(name)
+    Table(rules, [load_strategy("random")] * rules.players, 0).play(0, 10)
+print(*compiled)
+"""
+
+
+@pytest.fixture
+def copied(tmp_path):
+    shutil.copytree(cache.folder(), tmp_path / "compiled" / cache.folder().name)
+    return tmp_path
+
+
+def compiled_by_playing(home):
+    environment = os.environ | {"TRIONFI_CACHE": str(home)}
+    done = subprocess.run([sys.executable, "-c", PLAY], env=environment, capture_output=True, text=True, check=True)
+    return done.stdout.split()
+
+
+def test_no_variant_triggers_a_compile(copied):
+    assert compiled_by_playing(copied) == []
+
+
+def test_a_damaged_entry_is_compiled_again(copied):
+    (entry,) = copied.glob("compiled/*/trionfi.engine.machine.vm.number_of")
+    entry.write_bytes(entry.read_bytes()[:-100])
+    assert "number_of" in compiled_by_playing(copied)
+    assert compiled_by_playing(copied) == []
+
+
+def test_an_edit_to_any_source_gives_another_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache.resources, "files", lambda _package: tmp_path)
+    (tmp_path / "phases").mkdir()
+    prints = set()
+    for text in ("a = 1", "a = 2"):
+        (tmp_path / "phases" / "callee.py").write_text(text)
+        prints.add(cache._fingerprint())
+    assert len(prints) == 2
+
+
+def test_without_a_writable_folder_nothing_is_kept_and_nothing_fails(tmp_path):
+    (tmp_path / "file").touch()
+    code = "from trionfi.engine.machine.phases.score import lead_of; print(lead_of.link() > 0)"
+    environment = os.environ | {"TRIONFI_CACHE": str(tmp_path / "file" / "cache")}
+    assert subprocess.check_output([sys.executable, "-c", code], env=environment, text=True) == "True\n"

@@ -1,0 +1,43 @@
+"""The public Python names, and `trionfi solve`."""
+
+import json
+import shlex
+
+import pytest
+
+import trionfi as api
+
+
+def test_every_public_name_can_be_imported():
+    assert {"load", "Game", "solve", "run", "open_results", "strategy", "View"} <= set(api.__all__)
+    assert all(getattr(api, name) is not None for name in api.__all__)
+
+
+def test_a_game_stepped_by_hand_is_the_game_that_a_tournament_plays(tmp_path):
+    game = api.Game("spades", seed=3, deal=5)
+    while not game.is_over:
+        game.play(game.choose("greedy"))
+    api.run("spades", "greedy", deals=6, seed=3, out=tmp_path, workers=0)
+    rows = api.open_results(tmp_path).table().to_pylist()[-4:]
+    assert [(row["deal"], row["score"], row["outcome"]) for row in rows] == [
+        (5, *each) for each in zip(game.scores, game.outcomes, strict=True)
+    ]
+    with pytest.raises(api.IllegalMoveError):
+        game.play("ace of spades")
+
+
+def test_solve_takes_a_name_or_loaded_rules():
+    assert api.solve(api.load("beat-the-devil", piles=9)) == api.solve("beat-the-devil-nine")
+
+
+def test_solve_prints_json(trionfi):
+    chances = json.loads(trionfi("solve", "beat-the-devil", "--set", "piles=9", "--json").out)
+    assert (chances["best"], chances["random"]) == pytest.approx((0.275251779, 0.269597006), abs=1e-9)
+    assert chances["worst"] < chances["random"]
+
+
+def test_solve_gives_a_command_that_runs_instead(trionfi, tmp_path):
+    refusal = trionfi("solve", "beat-the-devil-tarot", "--set", "piles=5")
+    assert (refusal.status, refusal.out) == (1, "") and "wild cards" in refusal.err
+    words = shlex.split(refusal.err.splitlines()[-1])
+    assert trionfi(*words[1:], "--workers", "0", "--out", tmp_path).status == 0
