@@ -1,6 +1,10 @@
 import os
+import sys
+from types import SimpleNamespace
 
 import pytest
+
+from trionfi import cli
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 
@@ -15,3 +19,17 @@ def compiled():
     warm()
     for player in ("random", lambda view: view.moves[0]):
         load_strategy(player).prepare(load_rules("war"))
+
+
+@pytest.fixture
+def trionfi(monkeypatch, capsys):
+    """Runs a command in this process, and gives its exit status and what it printed."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["trionfi", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            cli.main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=stopped.value.code, out=out, err=err)
+
+    return run

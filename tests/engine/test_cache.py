@@ -31,7 +31,9 @@ def copied(tmp_path):
 
 def compiled_by_playing(home):
     environment = os.environ | {"TRIONFI_CACHE": str(home)}
-    done = subprocess.run([sys.executable, "-c", PLAY], env=environment, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        [sys.executable, "-c", PLAY], env=environment, capture_output=True, text=True, check=True
+    )
     return done.stdout.split()
 
 

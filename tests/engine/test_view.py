@@ -12,8 +12,6 @@ from trionfi.engine.game import Game
 from trionfi.engine.machine.moves import MOVE_BITS, Kind, split
 from trionfi.engine.rules.basics import Phase, members, set_of, union
 from trionfi.engine.rules.load import shipped_variants
-from trionfi.engine.solver.model import UnsolvableError
-from trionfi.engine.solver.solve import solve
 from trionfi.engine.view.knowledge import DISCARDS, TALON
 from trionfi.engine.view.table import View
 from trionfi.engine.view.words import Method, Property
@@ -110,7 +108,9 @@ def test_changing_what_a_seat_cannot_see_changes_neither_its_view_nor_its_move(v
             for twin in twins(replayed(*position), *position[1:], generator):
                 game = replayed(*position)
                 assert all_that_is_seen(twin.view) == all_that_is_seen(game.view)
-                assert [twin.choose(player) for player in players] == [game.choose(player) for player in players]
+                assert [twin.choose(player) for player in players] == [
+                    game.choose(player) for player in players
+                ]
                 compared += 1
 
 
@@ -163,11 +163,22 @@ def holders(game, name, samples=1500):
 def test_samples_spread_the_cards_evenly_and_leave_undealt_cards_open():
     game = dealt("oh-hell:each=5", {1: "2..6 of clubs"})
     counts = holders(game, "ace of spades")
-    assert stats.chisquare([counts[seat] for seat in (0, 2, 3, None)], [1500 * n / 46 for n in (5, 5, 5, 31)])[1] > 0.001
+    assert (
+        stats.chisquare([counts[seat] for seat in (0, 2, 3, None)], [1500 * n / 46 for n in (5, 5, 5, 31)])[1]
+        > 0.001
+    )
 
 
 def test_samples_stay_even_under_a_void():
-    game = dealt("whist", {1: "2..10 of clubs, 2..5 of hearts", 2: "2..10 of spades, 6..9 of hearts", 3: "ace of clubs"})
+    game = dealt(
+        "whist",
+        {
+            1: "2..10 of clubs, 2..5 of hearts",
+            2: "2..10 of spades, 6..9 of hearts",
+            3: "ace of clubs",
+            0: "king of clubs",
+        },
+    )
     make(game, "2 of clubs; 2 of spades")
     counts = holders(game, "king of clubs")
     assert counts[2] == 0

@@ -65,7 +65,9 @@ def test_rollout_beats_random_at_the_tarot_patience():
 def test_the_aim_decides_between_the_win_and_the_score():
     rules = "extends: whist\n[deal]\neach: 5\nrest: unused\n[score]\nteam score: team(tricks won)\nwin: team(tricks won) < 3\n"
     for searcher in ("rollout", "ismcts"):
-        for_score, for_win = (play(rules, 150, [f"{searcher}:sims=60,aim={aim}", "random"] * 2) for aim in ("score", "win"))
+        for_score, for_win = (
+            play(rules, 150, [f"{searcher}:sims=60,aim={aim}", "random"] * 2) for aim in ("score", "win")
+        )
         assert_clearly_above_zero(for_score.score[:, 0] - for_win.score[:, 0])
         assert_clearly_above_zero(for_win.outcome[:, 0] - for_score.outcome[:, 0])
 

@@ -12,7 +12,7 @@ from trionfi import StrategyError, TrionfiError
 from trionfi.strategies.loading import load_strategy
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-PLUGIN = '''
+PLUGIN = """
 import random
 from trionfi import Phase, instinct, strategy
 
@@ -88,7 +88,7 @@ def thorough(view, tries=3, weight=0.5):
     return best
 
 compiled = strategy(compiled=True)(thorough)
-'''
+"""
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -113,7 +113,11 @@ def test_a_plugin_loads_from_a_file_a_module_or_an_entry_point(folder, monkeypat
 
 
 def test_options_take_the_type_of_their_default():
-    assert load_strategy("mine.py:nth:place=1e2,label=3,loud=yes").options == {"place": 100, "label": "3", "loud": True}
+    assert load_strategy("mine.py:nth:place=1e2,label=3,loud=yes").options == {
+        "place": 100,
+        "label": "3",
+        "loud": True,
+    }
 
 
 @pytest.mark.parametrize(
@@ -150,14 +154,21 @@ def test_a_class_has_a_fresh_memory_in_each_game_and_seat():
 
 @pytest.mark.parametrize("variant", ["hearts", "french-tarot-5"])
 def test_compiled_and_plain_choose_the_same_moves(variant):
-    plain, compiled = (play(variant, 2, [f"mine.py:{name}:tries=1", *["random"] * (4 + ("5" in variant) - 1)], record=True) for name in ("thorough", "compiled"))
+    plain, compiled = (
+        play(variant, 2, [f"mine.py:{name}:tries=1", *["random"] * (4 + ("5" in variant) - 1)], record=True)
+        for name in ("thorough", "compiled")
+    )
     assert len(plain.move_rows["seat"]) > 100
     assert np.array_equal(plain.move_rows["move"][0], compiled.move_rows["move"][0])
 
 
 def test_strategies_at_one_table_stay_apart():
     """Two cached strategies once shared a symbol, and one played for both."""
-    scores = [play("hearts", 20, [one, other] * 2).score for one in ("random", "greedy") for other in ("random", "greedy")]
+    scores = [
+        play("hearts", 20, [one, other] * 2).score
+        for one in ("random", "greedy")
+        for other in ("random", "greedy")
+    ]
     assert len({each.tobytes() for each in scores}) == 4
 
 
@@ -180,7 +191,9 @@ def test_a_failure_is_never_turned_into_a_move(name, message):
     assert "deal 3, hand 1, move 2: seat 2 in [tricks]" in str(error) and "legal moves: " in str(error)
 
 
-@pytest.mark.parametrize(("name", "message"), [("peek", "Unknown attribute 'game'"), ("vague", "has to return a move")])
+@pytest.mark.parametrize(
+    ("name", "message"), [("peek", "Unknown attribute 'game'"), ("vague", "has to return a move")]
+)
 def test_what_does_not_compile_says_why(name, message):
     with pytest.raises(TrionfiError, match=message):
         play("whist", 1, f"mine.py:{name}")
@@ -197,7 +210,7 @@ def test_ctrl_c_in_a_plugin_is_no_failure_of_the_plugin():
 def test_check_strategy_gives_a_command_that_shows_the_failure_again(trionfi):
     first = trionfi("check-strategy", "mine.py:late", "war", "whist")
     assert first.status == 1 and "whist: FAILED" in first.out and "war: ok" in first.out
-    assert "KeyError: 'no such luck'" in first.err and "mine.py, line 30" in first.err
+    assert "KeyError: 'no such luck'" in first.err and ': raise KeyError("no such luck")' in first.err
     again = trionfi(*shlex.split(first.err.split("To see it again: trionfi ")[1]))
     assert (again.status, again.err) == (1, first.err)
 
@@ -207,11 +220,17 @@ def test_check_strategy_notices_a_strategy_that_does_not_repeat_itself(trionfi):
     assert result.status == 1 and "does not repeat itself: in deal 0" in result.err
 
 
-@pytest.mark.parametrize(("spec", "variant"), [("patience.py:scarcest", "beat-the-devil"), ("tarocchi.py:Careful", "tarocchi")])
+@pytest.mark.parametrize(
+    ("spec", "variant"), [("patience.py:scarcest", "beat-the-devil"), ("tarocchi.py:Careful", "tarocchi")]
+)
 def test_the_examples_pass_the_check_and_beat_random(trionfi, spec, variant):
     result = trionfi("check-strategy", f"{EXAMPLES}/{spec}", variant, "--deals", "20", "--json")
     (verdict,) = json.loads(result.out)
     assert (result.status, verdict["deals"], verdict["problem"]) == (0, 20, None) and verdict["seconds"] > 0
-    lineup, deals = ([f"{EXAMPLES}/{spec}", "random"] * 2, 200) if variant == "tarocchi" else (f"{EXAMPLES}/{spec}", 10**6)
+    lineup, deals = (
+        ([f"{EXAMPLES}/{spec}", "random"] * 2, 200)
+        if variant == "tarocchi"
+        else (f"{EXAMPLES}/{spec}", 10**6)
+    )
     gain = play(variant, deals, lineup).score[:, 0] - play(variant, deals).score[:, 0]
     assert gain.mean() > 2 * gain.std() / np.sqrt(deals)
