@@ -16,9 +16,10 @@ run that is going on, was cut short or had a failure. `Run.commands` repeat the 
 import json
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
-from typing import Any, Literal, TypeVar
+from dataclasses import asdict, dataclass, field, is_dataclass
+from functools import cache
+from types import UnionType
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from trionfi.grammar.problems import TrionfiError
 from trionfi.grammar.text import fold
@@ -222,21 +223,34 @@ def read_run(where: Location | str | os.PathLike[str]) -> Run:
                 f"error: {location} has results in format {data['format_version']}, and this trionfi "
                 f"reads format {FORMAT_VERSION}\n    Upgrade trionfi."
             )
-        variants = [
-            _build(Variant, each, pairings=[_build(Pairing, pairing) for pairing in each["pairings"]])
-            for each in data["variants"]
-        ]
-        return _build(Run, data, variants=variants)
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        run: Run = _typed(Run, data, "the file")
+        for variant in run.variants:
+            seated = [variant.lineups[number] for each in variant.pairings for number in each.lineups]
+            if {len(variant.teams), *map(len, seated)} != {variant.players}:
+                raise ValueError(f"the seats of {variant.name} do not match its players")
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise TrionfiError(f"error: {RUN_FILE} in {location} is damaged: {error!r}") from None
+    return run
 
 
-_Record = TypeVar("_Record", Run, Variant, Pairing)
+_hints = cache(get_type_hints)
 
 
-def _build(kind: type[_Record], data: Mapping[str, Any], **parts: Any) -> _Record:
-    """Keys that a later release has added are passed over."""
-    return kind(**{each.name: data[each.name] for each in fields(kind) if each.name in data} | parts)
+def _typed(kind: Any, value: Any, name: str) -> Any:
+    """JSON as a value of `kind`. Keys that a later release has added are passed over."""
+    outer, inner = get_origin(kind) or kind, get_args(kind)
+    if outer is UnionType:
+        return None if value is None else _typed(inner[0], value, name)
+    if is_dataclass(kind) and isinstance(value, dict):
+        known = {key: hint for key, hint in _hints(outer).items() if key in value}
+        return outer(**{key: _typed(hint, value[key], key) for key, hint in known.items()})
+    if outer is list and isinstance(value, list):
+        return [_typed(inner[0], each, name) for each in value]
+    if outer is dict and isinstance(value, dict):
+        return {key: _typed(inner[1], each, name) for key, each in value.items()}
+    if kind is Any or type(value) is kind:
+        return value
+    raise ValueError(f"{name} cannot be {json.dumps(value)[:40]}")
 
 
 def _column_names(prefix: str, names: list[str]) -> dict[str, str]:

@@ -101,6 +101,23 @@ def test_a_run_of_another_release_is_refused(here, key, named):
         play()
 
 
+@pytest.mark.parametrize(
+    ("sound", "damaged", "named"),
+    [
+        ('"Beat the Devil"', "null", "title cannot be null"),
+        ('"players": 1', '"players": 1.0', r"players cannot be 1\.0"),
+        ('"players": 1', '"players": 2', "do not match"),
+        ('"base"', '"basis"', "base"),
+    ],
+)
+def test_a_damaged_record_is_named(here, sound, damaged, named):
+    play()
+    record = here / "out/run.json"
+    record.write_text(record.read_text().replace(sound, damaged))
+    with pytest.raises(TrionfiError, match=f"is damaged: .*{named}"):
+        read_run("out")
+
+
 def test_games_without_their_record_are_left_alone(here):
     play()
     before = files(here / "out")
