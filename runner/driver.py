@@ -44,7 +44,6 @@ class Driver:
             moved = [self._receive(shard, report) for shard, report in backend.collect()]
             if backend.idle and not started:
                 started = True
-                progress.restart()
                 milestones.debug("playing")
             stopping = stopping or until()
             if not stopping:

@@ -31,11 +31,6 @@ class Progress:
         self._schedule, self._bar = schedule, bar
         self._task = bar.add_task("starting", total=None) if bar else None
         self._shown_at = time.monotonic()
-        self.restart()
-
-    def restart(self) -> None:
-        """Measure the rate from now."""
-        self._began, self._games_before = time.monotonic(), self.games()
 
     def games(self) -> int:
         return sum(job.played * len(job.match.lineups) for job in self._schedule.jobs.values())
@@ -47,10 +42,10 @@ class Progress:
         self._shown_at, games = now, self.games()
         total = games + sum(job.left * len(job.match.lineups) for job in self._schedule.jobs.values())
         text = f"{games:,} of {total:,} games"
-        if games > self._games_before:
-            rate = (games - self._games_before) / (now - self._began)
-            left = duration(self._schedule.seconds_left() / max(1, workers))
-            text += f", {rate:,.{1 if rate < 10 else 0}f} a second, {left} left"
+        # Games arrive a shard at a time, so the rate comes from their measured cost, and not from the clock.
+        if seconds := self._schedule.seconds_left() / max(1, workers):
+            rate = (total - games) / seconds
+            text += f", {rate:,.{1 if rate < 10 else 0}f} a second, {duration(seconds)} left"
         if self._bar:
             self._bar.update(self._task, completed=games, total=total, description=text)
         else:
@@ -65,6 +60,14 @@ def showing_progress(schedule: Schedule) -> Iterator[Progress]:
     from rich import console, progress
 
     columns = progress.BarColumn(20), progress.TextColumn("{task.description}", markup=False)
+    stderr = sys.stderr
+    handlers = [it for it in _log.handlers if isinstance(it, logging.StreamHandler) and it.stream is stderr]
     terminal = console.Console(stderr=True)
     with progress.Progress(*columns, console=terminal, transient=True, refresh_per_second=5) as bar:
-        yield Progress(schedule, bar)
+        try:
+            for handler in handlers:
+                handler.setStream(sys.stderr)  # now Rich's stand-in, which prints above the bar
+            yield Progress(schedule, bar)
+        finally:
+            for handler in handlers:
+                handler.setStream(stderr)

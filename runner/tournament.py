@@ -149,7 +149,7 @@ def _play(
                 milestones.debug("ray is up")
                 driver.play(pool, progress)
         games = progress.games() - games_before
-    _log.info("Played %s games in %s.", f"{games:,}", duration(time.monotonic() - began))
+    _log.info("Played %s in %s.", f"{games:,} game{'s' * (games != 1)}", duration(time.monotonic() - began))
 
 
 def is_worth_ray(seconds: float) -> bool:
