@@ -17,7 +17,7 @@ _ACTIONS = {name: {} for name in CARDS}  # for each of our moves, as they come u
 
 
 class Mirror:
-    """`opening` is OpenSpiel's chance actions before the cards. There the player after the dealer is seat 0."""
+    """`opening` is OpenSpiel's chance actions before the cards. Its seat 0 is our seat 1."""
 
     def __init__(self, game, rules, opening, random):
         self.state, self.players = game.new_initial_state(), rules.players

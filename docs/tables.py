@@ -1,5 +1,6 @@
-"""Writes the tables of language.md from the engine's own. Run it after adding a setting, word or limit."""
+"""Writes the tables of the manual from the engine's own. Run it after adding a setting, word or limit."""
 
+import inspect
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,9 +11,11 @@ from trionfi.engine.rules.files import common_names
 from trionfi.engine.rules.functions import FUNCTIONS
 from trionfi.engine.rules.schemas import SCHEMAS
 from trionfi.engine.rules.words import WORDS
+from trionfi.engine.view.table import View, World
+from trionfi.engine.view.words import Method
 from trionfi.grammar import lines, text, tree, values
 
-PAGE = Path(__file__).with_name("language.md")
+PAGES = [Path(__file__).with_name(name) for name in ("language.md", "strategies.md")]
 LIMITS = {
     "Size of a file, in KB": text.MOST_BYTES // 1024,
     "Lines of rules in a file": lines.MOST_LINES,
@@ -81,7 +84,20 @@ def card_names() -> str:
     return "; ".join(names) + "."
 
 
+def view_words(view: type) -> str:
+    rows = []
+    for name, word in vars(view).items():
+        if isinstance(word, Method) or inspect.isfunction(word):
+            given = word.parameters if isinstance(word, Method) else [*inspect.signature(word).parameters][1:]
+            name += f"({', '.join(given)})"
+        if not name.startswith("_") and name != "numba_type":
+            rows.append((f"`{name}`", word.__doc__))
+    return table(("Word", "Gives"), rows)
+
+
 TABLES = {
+    "view": view_words(View),
+    "world": view_words(World),
     **{f"section {name or 'top'}": settings(name) for name in SCHEMAS},
     "words": words(),
     "functions": table(("Function", "Gives"), ((f"`{f.usage}`", f.meaning) for f in FUNCTIONS.values())),
@@ -104,4 +120,5 @@ def filled(page: str) -> str:
 
 
 if __name__ == "__main__":
-    PAGE.write_text(filled(PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    for page in PAGES:
+        page.write_text(filled(page.read_text(encoding="utf-8")), encoding="utf-8")

@@ -67,7 +67,7 @@ def _select(tree: Tree, node: int, world: World, spread: float) -> tuple[int, Mo
 
 
 def _simulate(tree: Tree, node: int, new: int, world: World, spread: float, aim: Aim) -> float:
-    """From one of the root's moves: go down the tree, perhaps grow it by `new`, play out, and count the result."""
+    """From a move at the root: go down the tree, perhaps grow it by `new`, play out, and count."""
     seat = tree[node].seat
     world.rewind()
     world.play(tree[node].move)
@@ -110,7 +110,7 @@ def ismcts(view: View, sims: int = 1000, aim: Aim = Aim.SCORE) -> Move:
     first_free = left + 1
     tree: Tree = np.zeros(first_free + sims + 2 * left + 16, _NODE)
     running = np.arange(1, first_free)
-    for node in running:
+    for node in range(1, first_free):
         tree[node].move, tree[node].seat = view.moves[node - 1], view.seat
     done, mean, squares = 0, 0.0, 0.0
     while left > 1:

@@ -1,4 +1,4 @@
-"""The engine for notebooks: the same classes and functions, which also take variants and strategies by name."""
+"""The engine for notebooks: classes and functions that also take variants and strategies by name."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path

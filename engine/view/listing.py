@@ -49,12 +49,12 @@ def _parts(builder: Any, *parts: Any) -> Any:
     return cgutils.pack_struct(builder, parts)
 
 
-make_listing: Callable[[Cards, int, int, int], Listing] = primitive(
-    Cards, int, int, int, gives=cast("Any", Listing)
-)(_parts)
-make_history: Callable[[Cards, int, int, int], History] = primitive(
-    Cards, int, int, int, gives=cast("Any", History)
-)(_parts)
+make_listing = cast(
+    "Callable[[Cards, int, int, int], Listing]", primitive(Cards, int, int, int, gives=Listing)(_parts)
+)
+make_history = cast(
+    "Callable[[Cards, int, int, int], History]", primitive(Cards, int, int, int, gives=History)(_parts)
+)
 
 
 @inline

@@ -59,7 +59,7 @@ class View:
     __slots__ = ("_moves", "_window")
     numba_type: object = VIEW
 
-    def __init__(self, window: Window, moves: tuple[Move, ...] = ()) -> None:
+    def __init__(self, window: Window, moves: Sequence[Move] = ()) -> None:
         self._window = window
         self._moves = moves
 

@@ -74,7 +74,7 @@ class Word:
             return length
 
         function = {History: entries, Listing: listing_of if self.parameters else listing}.get(self._gives)
-        return Routine(function or reader.function, f"word.{self.name}").entry  # type: ignore[arg-type]
+        return Routine(function or reader.function, f"word.{self.name}").entry
 
     @functools.cached_property
     def _read(self) -> Callable[..., Any]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import shutil
 from xml.etree import ElementTree
 
@@ -27,6 +28,8 @@ WIDE, PHONE = 1280, 375
 @pytest.fixture(scope="module")
 def browser():
     program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if not program and not os.environ.get("CI"):
+        pytest.skip("Chromium is not on the PATH")
     assert program, "these tests need Chromium on the PATH"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET)

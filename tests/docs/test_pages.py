@@ -71,6 +71,6 @@ def test_links_lead_somewhere(page):
 
 def test_the_generated_tables_are_current():
     tables = runpy.run_path(str(ROOT / "docs/tables.py"))
-    page = tables["PAGE"].read_text("utf-8")
-    assert set(re.findall("<!-- table: (.+?) -->", page)) == set(tables["TABLES"])
-    assert tables["filled"](page) == page, "Run `python docs/tables.py`."
+    text = "".join(page.read_text("utf-8") for page in tables["PAGES"])
+    assert set(re.findall("<!-- table: (.+?) -->", text)) == set(tables["TABLES"])
+    assert tables["filled"](text) == text, "Run `python docs/tables.py`."

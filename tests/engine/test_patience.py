@@ -67,7 +67,7 @@ def scored(laid_out, stock):
     ],
 )
 def test_the_last_cards_can_be_placed_well_or_badly(places, score):
-    table = "1 of cups, 1 of coins, 1 of wands, 2 of cups, 2 of coins, 2 of wands, 3 of cups, 3 of coins, 3 of wands"
+    table = ", ".join(f"{rank} of {suit}" for rank in (1, 2, 3) for suit in ("cups", "coins", "wands"))
     game = scored(10, f"{table}, fool, 3 of swords, 2 of swords, 1 of swords")
     assert len(game.moves) == 9
     for pile, card in zip(places, ("3 of swords", "2 of swords", "1 of swords"), strict=True):

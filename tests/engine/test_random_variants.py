@@ -168,7 +168,7 @@ def test_random_variants(seed):
 
 
 def test_the_vm_agrees_with_constant_folding():
-    """Each formula is worked out by the compiler on constants, and by the VM on values that it cannot fold."""
+    """The compiler works each formula out on constants, and the VM on values that cannot be folded."""
     numbers = [
         "remainder({0}, {1})",
         "min({0}, {1}) - max({0}, {1})",

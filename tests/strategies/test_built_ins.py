@@ -63,7 +63,8 @@ def test_rollout_beats_random_at_the_tarot_patience():
 
 
 def test_the_aim_decides_between_the_win_and_the_score():
-    rules = "extends: whist\n[deal]\neach: 5\nrest: unused\n[score]\nteam score: team(tricks won)\nwin: team(tricks won) < 3\n"
+    rules = "extends: whist\n[deal]\neach: 5\nrest: unused\n"
+    rules += "[score]\nteam score: team(tricks won)\nwin: team(tricks won) < 3\n"
     for searcher in ("rollout", "ismcts"):
         for_score, for_win = (
             play(rules, 150, [f"{searcher}:sims=60,aim={aim}", "random"] * 2) for aim in ("score", "win")

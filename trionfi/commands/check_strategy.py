@@ -75,4 +75,5 @@ def _line(verdict: "Verdict") -> str:
         return f"{verdict.variant}: ok, but nobody ever has a move in this game"
     speed = f"{verdict.deals / verdict.seconds:,.0f} deals a second"
     speed += f", {1e6 * verdict.seconds / verdict.moves:,.2f} µs a move"
-    return f"{verdict.variant}: ok. {verdict.moves:,} moves in {verdict.deals:,} deals, legal and repeatable; {speed}"
+    played = f"{verdict.moves:,} moves in {verdict.deals:,} deals"
+    return f"{verdict.variant}: ok. {played}, legal and repeatable; {speed}"
