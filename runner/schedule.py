@@ -106,7 +106,7 @@ class Schedule:
     def __init__(self, jobs: list[Job]) -> None:
         self.jobs = {job.key: job for job in jobs}
         self._turns = deque(job for job in jobs if job.done < job.end)
-        self._began = time.monotonic()
+        self._handed_out = 0.0  # seconds of work
         self._estimate, self._estimated_at = 0.0, -math.inf
 
     def seconds_left(self) -> float:
@@ -134,8 +134,7 @@ class Schedule:
             deals = min(_PROBE_DEALS, math.ceil(min(job.left, job.checkpoint) / sharers))
             return Shard(job.match, job.take(max(1, deals)), _PROBE_SECONDS)
         # Short at first, so that progress shows, and short at the end, so that the workers finish together.
-        so_far = time.monotonic() - self._began
-        seconds = min(_LONGEST, max(1, so_far))
+        seconds = min(_LONGEST, max(1, self._handed_out / workers))
         if workers > 1:
             seconds = min(seconds, self.seconds_left() / workers / 1.5)
         if job.checkpoint < job.end:
@@ -144,4 +143,6 @@ class Schedule:
         deals = math.ceil(seconds / job.cost)
         if job.available < 1.5 * deals:  # leave no crumb
             deals = job.available
-        return Shard(job.match, job.take(deals), 2 * seconds)
+        stretch = job.take(deals)
+        self._handed_out += len(stretch) * job.cost
+        return Shard(job.match, stretch, 2 * seconds)

@@ -1,14 +1,17 @@
 """Playing a shard: the same in the driver, in a child process and on Ray."""
 
-import io
+import gc
+import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO, Any
+
+import pyarrow as pa
 
 from trionfi.engine.batch import Played, Table, warm
 from trionfi.engine.errors import PlayError
@@ -21,7 +24,7 @@ from trionfi.runner.rows import RowMaker
 from trionfi.runner.shards import Failure, Match, Report, Shard
 from trionfi.runner.watchdog import Stalled, watch
 
-_LARGEST_PART = 16 << 20  # bytes; a part is held in memory until it is whole
+_LARGEST_PART = 16 << 20  # bytes; a part passes through memory on its way to S3 or the driver
 _BATCH_SECONDS = 0.2
 _BATCH_GROWTH = 32
 
@@ -33,11 +36,21 @@ class Worker:
 
     def __init__(self, disposable: bool) -> None:
         warm()
+        if disposable:
+            gc.freeze()  # so that collecting after each shard is quick
         self._disposable = disposable
         self._players: dict[PackedStrategy, Player] = {}
         self._scratch = TemporaryDirectory(prefix="trionfi-plugins-")
 
     def play(self, shard: Shard) -> Report:
+        report = self._play_watched(shard)
+        if self._disposable:
+            # A table's arrays hang in reference cycles, and each shard's thread has its own heap.
+            gc.collect()
+            pa.default_memory_pool().release_unused()
+        return report
+
+    def _play_watched(self, shard: Shard) -> Report:
         nothing = replace(shard.stretch, end=shard.stretch.first)
         try:
             games = self.seat(shard.match)
@@ -109,11 +122,30 @@ class Games:
 
 
 def _play(games: Games, shard: Shard) -> Report:
-    began, end, failure = time.perf_counter(), shard.stretch.first, None
-    streams = {table: io.BytesIO() for table in shard.match.tables}
+    began, staging = time.perf_counter(), shard.staging
+    # A part's name says where it ends, so until then it is a nameless file, if possible on the results' disk.
+    folder = staging.location.root if staging and staging.location.is_local else None
+    with ExitStack() as stack:
+        drafts = {table: stack.enter_context(TemporaryFile(dir=folder)) for table in shard.match.tables}
+        end, failure = _fill(drafts, games, shard)
+        played, size, sent = replace(shard.stretch, end=end), 0, {}
+        for table, draft in drafts.items() if played else ():
+            size += draft.tell()
+            draft.seek(0)
+            if staging:
+                with staging.location.create(staging.file(played, table)) as stream:
+                    shutil.copyfileobj(draft, stream)
+            else:
+                sent[table] = draft.read()
+    return Report(played, time.perf_counter() - began, size, sent, failure)
+
+
+def _fill(drafts: Mapping[str, IO[bytes]], games: Games, shard: Shard) -> tuple[int, Failure | None]:
+    """Write games until the shard's deals, time or room run out, or one fails. Returns where that was."""
+    deadline, end = time.perf_counter() + shard.seconds, shard.stretch.first
     with ExitStack() as stack:
         writers = {
-            table: stack.enter_context(Writer(streams[table], table, columns))
+            table: stack.enter_context(Writer(drafts[table], table, columns))
             for table, columns in shard.match.tables.items()
         }
         try:
@@ -121,20 +153,12 @@ def _play(games: Games, shard: Shard) -> Report:
                 for table, rows in batches.items():
                     writers[table].write(rows)
                 end += count
-                size = sum(stream.tell() for stream in streams.values())
-                if time.perf_counter() - began >= shard.seconds or size >= _LARGEST_PART:
+                size = sum(draft.tell() for draft in drafts.values())
+                if time.perf_counter() >= deadline or size >= _LARGEST_PART:
                     break
         except PlayError as error:
-            failure = Failure(range(error.deal, error.deal + 1), str(error))
-
-    played = replace(shard.stretch, end=end)
-    files = {table: stream.getvalue() for table, stream in streams.items() if played}
-    size = sum(map(len, files.values()))
-    if shard.staging:
-        for table, content in files.items():
-            shard.staging.location.write(shard.staging.file(played, table), content)
-    sent = {} if shard.staging else files
-    return Report(played, time.perf_counter() - began, size, sent, failure)
+            return end, Failure(range(error.deal, error.deal + 1), str(error))
+    return end, None
 
 
 def _batches(games: Games, shard: Shard) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -3,6 +3,7 @@
 import itertools
 import json
 import shutil
+from contextlib import contextmanager
 
 import pyarrow.compute as pc
 import pytest
@@ -163,9 +164,16 @@ def test_a_crash_after_any_file_operation_loses_and_repeats_nothing(here, monkey
 
         return copying
 
+    @contextmanager
+    def copying_create(location, name, create=Location.create):
+        with create(location, name) as stream:
+            yield stream
+        shutil.copytree(here / "out", next(copies))
+
     with monkeypatch.context() as patch:
+        patch.setattr(Location, "create", copying_create)
         patch.setattr(schedule, "_PROBE_DEALS", 7)
-        for name in ("write", "move", "delete"):
+        for name in ("move", "delete"):
             patch.setattr(Location, name, copying_after(getattr(Location, name)))
         play(**options)
 
