@@ -111,18 +111,12 @@ def gather_stock(game: Game) -> None:
 
 
 @inline
-def aim_draw(game: Game) -> None:
-    """Decide where the next card is drawn from. Doing so a step ahead keeps a draw from waiting for it."""
-    top = game.drawn
-    game.draw_from = top + random_below(game.shuffle, game.rules.deck.size - top & game.shuffle_mask)
-
-
-@inline
-def draw(game: Game) -> Card:
+def draw(game: Game, cards_left: int) -> Card:
     """One step of a Fisher-Yates shuffle."""
-    top, card = game.drawn, game.stock[game.draw_from]
-    game.stock[game.draw_from] = game.stock[top]
+    top = game.drawn
+    chosen = top + random_below(game.shuffle, cards_left & game.shuffle_mask)
+    card = game.stock[chosen]
+    game.stock[chosen] = game.stock[top]
     game.stock[top] = card
     game.drawn = top + 1
-    aim_draw(game)
     return card

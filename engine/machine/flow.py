@@ -1,6 +1,6 @@
 """The state machine: starts hands, makes moves, and goes from phase to phase."""
 
-from trionfi.engine.machine.chance import aim_draw, derive, gather_stock, nth
+from trionfi.engine.machine.chance import derive, gather_stock, nth
 from trionfi.engine.machine.moves import SEAT_SHIFT, Kind, choice_of, make_move
 from trionfi.engine.machine.phases import (
     battle,
@@ -137,7 +137,6 @@ def play_stock(game: Game) -> None:
     """Start a hand from the stock as it lies."""
     _clear_turn(game)
     game.drawn = 0
-    aim_draw(game)
     go_on(game, Phase.DEAL)
 
 

@@ -82,7 +82,6 @@ class Stock(Struct):
 
     stock: ByCard[Byte]
     drawn: int
-    draw_from: int
     shuffle: Stream
     shuffle_mask: int  # SHUFFLED; or STACKED, to be drawn in the order in which it lies
 
@@ -143,6 +142,7 @@ class Piles(Struct):
 
     piles: int
     stock_left: int
+    stock_is_empty: float  # for the score, which then mostly needs no code
     tops: Annotated[list[Byte], MOST_PILES]
     only_groups: bool  # every move opens a pile or covers a whole group
     ready_groups: int  # those with enough cards showing to match

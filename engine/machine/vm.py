@@ -14,6 +14,7 @@ from trionfi.engine.native.primitives import (
     only,
     pick,
     put_at,
+    trimmed,
     whole_at,
 )
 from trionfi.engine.native.routines import inline, routine
@@ -209,13 +210,21 @@ def offer(game: Game, kind: int, choices: Cards) -> None:
 
 @inline
 def offer_within(game: Game, kind: int, choices: Cards, duties: Duties) -> None:
+    offer(game, kind, narrow(game, choices, duties, False))
+
+
+@inline
+def narrow(game: Game, choices: Cards, duties: Duties, is_short: bool) -> Cards:
     """Set aside what `may` allows; let each duty narrow the rest, unless nothing would be left."""
     if len(duties.code.steps):
         run(game, duties.code)
+    for gate in duties.gates:
+        meet = bool(cards_at(game, gate.a) & cards_at(game, gate.b))
+        put_at(game, gate.result, cards_at(game, gate.if_any if meet else gate.if_none))
     free = choices & cards_at(game, duties.free)
     rest = choices ^ free
     for allowed in duties.allowed:
-        narrowed = rest & cards_at(game, allowed)
+        narrowed = trimmed(rest & cards_at(game, allowed), is_short)
         rest = pick(bool(narrowed), narrowed, rest)
     game.duties = duties
-    offer(game, kind, rest | free)
+    return trimmed(rest | free, is_short)

@@ -96,6 +96,11 @@ def first(builder: Any, cards: Any) -> Any:
     return builder.trunc(builder.cttz(cards, cgutils.false_bit), I64)
 
 
+@primitive(int, gives=Cards)
+def low_set(builder: Any, bits: Any) -> Any:
+    return builder.zext(bits, I128)
+
+
 @primitive(Cards, bool, gives=Cards)
 def trimmed(builder: Any, cards: Any, is_short: Any) -> Any:
     """The same set. If the deck is known to fit in 64 bits, LLVM then does no work on the other half."""

@@ -75,6 +75,17 @@ class Formula:
 
 
 @dataclass(frozen=True)
+class Gate:
+    """`if any a of b then … else …` over sets: the usual duty with a condition, worked out without the VM."""
+
+    result: Slot
+    a: Slot
+    b: Slot
+    if_any: Slot
+    if_none: Slot
+
+
+@dataclass(frozen=True)
 class Duties:
     """What narrows one seat's moves in one situation.
 
@@ -82,6 +93,7 @@ class Duties:
     """
 
     code: Code
+    gates: tuple[Gate, ...]  # after the code
     free: Slot  # what the `may` lines set aside
     allowed: tuple[Slot, ...]
     public: int  # how many of the first duties every seat can work out, and so draw conclusions from

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from trionfi.engine.rules.basics import EVERYTHING, Cards
-from trionfi.engine.rules.bytecode import Duties, Op
+from trionfi.engine.rules.bytecode import Duties, Gate, Op
 from trionfi.engine.rules.graph import Node
 from trionfi.engine.rules.reader import Reader
 from trionfi.engine.rules.scope import Kind, Scope
@@ -78,10 +78,20 @@ def _assemble(reader: Reader, duties: list[tuple[str, tree.Duty, _Parts]]) -> Du
             narrowing[name] = graph.choose(when, allowed, everything)
     nodes = list(narrowing.values())
     public = next((index for index, node in enumerate(nodes) if node.private_to), len(nodes))
+    gates = {node: inputs for node in nodes if (inputs := _gate_inputs(node))}
     return Duties(
-        code=assembler.code([free, *nodes]),
+        code=assembler.code([free, *(root for node in nodes for root in gates.get(node, [node]))]),
+        gates=tuple(Gate(*map(assembler.slot, (node, *inputs))) for node, inputs in gates.items()),
         free=assembler.slot(free),
         allowed=tuple(map(assembler.slot, nodes)),
         public=0 if free.private_to else public,
         names=tuple(narrowing),
     )
+
+
+def _gate_inputs(node: Node) -> list[Node]:
+    """Empty unless the node has the form of a `Gate`."""
+    if node.op != Op.CHOOSE_SET or node.operands[0].op != Op.ANY:
+        return []
+    (tested,) = node.operands[0].operands
+    return [*(tested.operands if tested.op == Op.BOTH else (tested, tested)), *node.operands[1:]]

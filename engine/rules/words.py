@@ -177,7 +177,7 @@ _TABLE = (
     Word("cards in stock", NUMBER, COVER, "How many cards are left to turn.",
          lambda at: at.whole("stock_left")),
     Word("stock is empty", CONDITION, COVER, "Every card has been turned.",
-         lambda at: at.graph.equals(at.whole("stock_left"), 0)),
+         lambda at: at.fraction("stock_is_empty")),
     Word("showing cards", CARDS, COVER, "The top cards of the piles.",
          lambda at: at.graph.apply(Op.SHOWING, at.graph.zero)),
     Word("cards in match", NUMBER, COVER, "The size of a match, in `each match`.",

@@ -4,7 +4,7 @@ The unseen cards are spread over their possible places, and the deal is worked b
 Then the hand's moves are played again on that deal. A world in which one was illegal is refused.
 """
 
-from trionfi.engine.machine.chance import aim_draw, random_below, random_bits, random_card
+from trionfi.engine.machine.chance import random_below, random_bits, random_card
 from trionfi.engine.machine.flow import apply_move, is_legal, play_stock
 from trionfi.engine.machine.moves import MOVE_BITS, Kind, choice_of, kind_of, make_move, mover_of
 from trionfi.engine.machine.phases.passing import receiver
@@ -243,7 +243,6 @@ def _sample_patience(game: Game, world: Game, stream: Stream) -> None:
     _stack(world, stock_of(game))
     world.drawn, world.shuffle_mask = game.drawn, SHUFFLED
     world.shuffle.state = random_bits(stream)
-    aim_draw(world)
 
 
 @inline

@@ -37,7 +37,7 @@ def _lift(game: Game, pile: int) -> None:
 @inline
 def _open_pile(game: Game) -> None:
     game.piles += 1
-    _lay(game, game.piles - 1, draw(game))
+    _lay(game, game.piles - 1, draw(game, game.stock_left))
 
 
 @inline
@@ -65,7 +65,7 @@ def apply_to_groups(game: Game, piles: int) -> bool:
         game.group_piles[group] = 0
         game.ready_groups ^= 1 << group
         while piles and game.stock_left:
-            _lay(game, first_bit(piles), draw(game))
+            _lay(game, first_bit(piles), draw(game, game.stock_left))
             piles &= piles - 1
     return _ask_groups(game)
 
@@ -97,7 +97,7 @@ def apply(game: Game, piles: int) -> bool:
             game.match_points += game.rules.cover.match_points[bit_count(piles)]
         while piles and game.stock_left:
             _lift(game, first_bit(piles))
-            _lay(game, first_bit(piles), draw(game))
+            _lay(game, first_bit(piles), draw(game, game.stock_left))
             piles &= piles - 1
     return _ask(game)
 
@@ -144,7 +144,7 @@ def _start_placing(game: Game) -> bool:
     for index in range(game.last_match_count):
         game.last_matches[index] = choice_of(game.options[index])
     game.kind = Kind.PLACE
-    draw(game)
+    draw(game, game.stock_left)
     return _ask_where(game)
 
 
@@ -170,7 +170,7 @@ def _place(game: Game, pile: int) -> bool:
             game.match_points += game.rules.cover.match_points[bit_count(piles)]
     if not game.stock_left:
         return False
-    draw(game)
+    draw(game, game.stock_left)
     return _ask_where(game)
 
 

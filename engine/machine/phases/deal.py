@@ -22,7 +22,7 @@ def shares_of(game: Game) -> Shares:
 def _take(game: Game, count: int) -> Cards:
     cards = no_cards()
     for _ in range(count):
-        cards |= only(draw(game))
+        cards |= only(draw(game, game.rules.deck.size - game.drawn))
     return cards
 
 
@@ -42,7 +42,7 @@ def begin(game: Game) -> bool:
         game.turned = only(game.stock[game.drawn - 1])
     game.talon = _take(game, shares.talon)
     if rules.deal.turn_up == TurnUp.NEXT_CARD and game.drawn < rules.deck.size:
-        game.turned = only(draw(game))
+        game.turned = _take(game, 1)
     if rules.phases >> Phase.TRICKS & 1:
         game.trumps = cards_of(game, rules.tricks.trumps)
     game.is_void = holds(game, rules.deal.is_void)

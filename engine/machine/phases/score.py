@@ -36,7 +36,9 @@ def begin(game: Game) -> None:
 @inline
 def _add_up(game: Game) -> None:
     rules = game.rules.score
-    run(game, rules.code)
+    game.stock_is_empty = game.stock_left == 0
+    if len(rules.code.steps):
+        run(game, rules.code)
     for seat in range(game.rules.players):
         game.total[seat] += number_at(game, rules.scores[seat])
         if len(rules.wins):

@@ -3,8 +3,8 @@
 from trionfi.engine.machine.moves import Kind, choice_of, mover_of
 from trionfi.engine.machine.seats import after, opponent, starter
 from trionfi.engine.machine.state import NO_CARD, Game
-from trionfi.engine.machine.vm import cards_of, holds, offer_within, player_of
-from trionfi.engine.native.primitives import count, has, no_cards, only, pick, trimmed
+from trionfi.engine.machine.vm import cards_of, holds, narrow, offer, player_of
+from trionfi.engine.native.primitives import count, has, low_set, no_cards, only, pick, trimmed
 from trionfi.engine.native.routines import inline, routine
 from trionfi.engine.rules.basics import NOBODY, Card, Cards, Seat
 from trionfi.engine.rules.scope import Moment
@@ -18,7 +18,7 @@ _NO_POWER = 1  # what a card has to beat in an empty trick; powers are even, so 
 @inline
 def _ask(game: Game, is_short: bool) -> bool:
     duties = game.rules.tricks.duties[2 * _MOMENTS * game.turn + game.situation]
-    offer_within(game, Kind.PLAY, trimmed(game.hand[game.turn], is_short), duties)
+    offer(game, Kind.PLAY, narrow(game, trimmed(game.hand[game.turn], is_short), duties, is_short))
     return True
 
 
@@ -95,7 +95,7 @@ def apply_short(game: Game, card: Card) -> bool:
 @inline
 def _apply(game: Game, card: Card, is_short: bool) -> bool:
     # 1. Move the card.
-    seat, one = game.turn, trimmed(only(card), is_short)
+    seat, one = game.turn, low_set(1 << card) if is_short else only(card)
     game.hand[seat] ^= one
     game.trick |= one
     game.played |= one

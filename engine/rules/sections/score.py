@@ -30,6 +30,8 @@ SCHEMA = Schema(
     (tree.Expr,),
 )
 
+_CHANGED = ("total", "previous")
+
 
 @dataclass(frozen=True)
 class ScoreRules:
@@ -61,7 +63,10 @@ def read(reader: Reader, top: Reader) -> ScoreRules:
 
     def own_register(nodes: list[Node]) -> list[Node]:
         """Scoring changes fields such as the running score, so a value cannot just point at one."""
-        return [graph.apply(Op.MAX, node, node) if node.slot else node for node in nodes]
+        return [
+            graph.apply(Op.MAX, node, node) if node.slot and node.slot.field in _CHANGED else node
+            for node in nodes
+        ]
 
     scores, lines, remembered = own_register(scores), own_register(lines), own_register(remembered)
     return ScoreRules(
