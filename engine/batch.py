@@ -58,7 +58,7 @@ class Table:
         warm()
         self._seating = Seating(rules, players, seed)
         self._batch = batch = Batch()
-        batch.table, batch.game, batch.seed = self._seating.viewpoint, self._seating.game, seed
+        batch.table, batch.seed = self._seating.viewpoint, seed
         is_quick = all(player.spec == "random" for player in players)
         batch.signal_mask = 255 if is_quick else 0
 

@@ -8,7 +8,15 @@ from trionfi.engine.machine.phases.score import is_redealt, outcome_of, side_of
 from trionfi.engine.machine.state import Fault, Game
 from trionfi.engine.native.layout import Buffer, Byte, Long, Pointer, Short
 from trionfi.engine.native.memory import Struct
-from trionfi.engine.native.primitives import call_at, fraction_at, has, heed_signals, high_half, low_half
+from trionfi.engine.native.primitives import (
+    assume,
+    call_at,
+    fraction_at,
+    has,
+    heed_signals,
+    high_half,
+    low_half,
+)
 from trionfi.engine.native.routines import inline, long_routine, routine
 from trionfi.engine.rules.basics import NOBODY, Move, Phase, Seat
 from trionfi.engine.rules.program import ENDINGS, ROLES
@@ -46,7 +54,6 @@ class Log(Struct):
 
 
 class Batch(Struct):
-    game: Pointer[Game]
     table: Pointer[Viewpoint]
     seed: int
     first_deal: int
@@ -113,7 +120,7 @@ def _write_fraction(log: Log, fraction: float) -> None:
 
 @routine
 def _log_move(batch: Batch, move: Move) -> None:
-    game, cards = batch.game, cards_moved(batch.game, move)
+    game, cards = batch.table.game, cards_moved(batch.table.game, move)
     place = (batch.first_deal + batch.done, game.hand_number - 1, game.history_length, game.turn, game.phase)
     for cell in (*place, game.move_count, move, low_half(cards), high_half(cards)):
         _write(batch.move_log, cell)
@@ -122,7 +129,7 @@ def _log_move(batch: Batch, move: Move) -> None:
 @routine
 def _log_dealt(batch: Batch) -> None:
     """A patience's stock is shuffled only as far as it was turned, so only that much is logged."""
-    game, is_patience = batch.game, batch.game.rules.players == 1
+    game, is_patience = batch.table.game, batch.table.game.rules.players == 1
     for position in range(game.drawn if is_patience else game.rules.deck.size):
         card, holder = game.stock[position], NOBODY
         place = _IN_TALON if has(game.talon, card) else _TURNED if has(game.turned, card) else _UNUSED
@@ -136,7 +143,7 @@ def _log_dealt(batch: Batch) -> None:
 
 @routine
 def _log_hand(batch: Batch) -> None:
-    game, rules, log = batch.game, batch.game.rules, batch.hand_log
+    game, rules, log = batch.table.game, batch.table.game.rules, batch.hand_log
     contract = game.contract if rules.bid.is_ladder else 0
     for seat in range(rules.players):
         row = (game.hand_number - 1, seat, game.dealer, game.side[seat], _role(game, seat), contract)
@@ -149,7 +156,7 @@ def _log_hand(batch: Batch) -> None:
 
 @inline
 def _add_hand(batch: Batch) -> None:
-    game, rules = batch.game, batch.game.rules
+    game, rules = batch.table.game, batch.table.game.rules
     at, index = batch.done * rules.players, 0
     while index < len(rules.score.lines) and not game.is_void:
         for seat in range(rules.players):
@@ -168,7 +175,7 @@ def _add_hand(batch: Batch) -> None:
 
 @inline
 def _add_game(batch: Batch, length: int) -> None:
-    game, rules, row = batch.game, batch.game.rules, batch.done
+    game, rules, row = batch.table.game, batch.table.game.rules, batch.done
     is_single = rules.hands == 1
     for seat in range(rules.players):
         at = row * rules.players + seat
@@ -187,7 +194,7 @@ def _add_game(batch: Batch, length: int) -> None:
 
 @inline
 def _play_hand(batch: Batch) -> bool:
-    game, table = batch.game, batch.table
+    game, table = batch.table.game, batch.table
     play_stock(game)
     while game.phase != Phase.SCORE:
         if ask(table):
@@ -214,10 +221,18 @@ def _commit_logs(batch: Batch) -> bool:
 
 @long_routine
 def play_games(batch: Batch) -> Stop:
-    """Play from game `done` on."""
-    game = batch.game
+    """Play from game `done` on. One player gets a copy of the loop, in which those over seats fold away."""
+    if batch.table.game.rules.players == 1:
+        assume(batch.table.game.rules.players == 1)
+        return _play_games(batch)
+    return _play_games(batch)
+
+
+@inline
+def _play_games(batch: Batch) -> Stop:
+    game, seed = batch.table.game, batch.seed
     while batch.done < batch.count:
-        open_game(batch.table, batch.seed, batch.first_deal + batch.done)
+        open_game(batch.table, seed, batch.first_deal + batch.done)
         length = 0
         while True:
             if not _play_hand(batch):

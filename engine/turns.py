@@ -6,10 +6,10 @@ no call and no test of the phase. Built-ins and plugins get the same loop.
 
 from collections.abc import Callable
 
-from trionfi.engine.machine.flow import go_on, is_legal, note_move, step
+from trionfi.engine.machine.flow import finish, is_legal, note_move, step
 from trionfi.engine.machine.moves import choice_of
 from trionfi.engine.machine.phases import cover, tricks
-from trionfi.engine.machine.state import Game
+from trionfi.engine.machine.state import SHUFFLED, Game
 from trionfi.engine.native.primitives import assume, trimmed
 from trionfi.engine.native.routines import inline
 from trionfi.engine.rules.basics import Move, Phase
@@ -17,7 +17,7 @@ from trionfi.engine.view.handles import behind
 from trionfi.engine.view.table import View
 from trionfi.engine.view.viewpoint import Viewpoint
 
-_GOES_ON, _PHASE_IS_OVER, _REFUSED = range(3)
+_GOES_ON, _HAND_IS_OVER, _REFUSED = range(3)
 _Choose = Callable[[View], Move]
 
 
@@ -39,7 +39,7 @@ def _turn(choose: _Choose, phase: Phase, apply: Callable[[Game, int], bool]) -> 
             return _REFUSED
         count_move(table)
         note_move(game, move)
-        return _GOES_ON if apply(game, choice_of(move)) else _PHASE_IS_OVER
+        return _GOES_ON if apply(game, choice_of(move)) else _HAND_IS_OVER
 
     return inline(take_turn)
 
@@ -82,6 +82,7 @@ def policy_of(choose: _Choose) -> Callable[[View], int]:
         elif table.may_move and game.only_groups:
             while status == _GOES_ON:
                 assume(game.turn == 0)
+                assume(game.shuffle_mask == SHUFFLED)  # only a game stepped by hand is stacked
                 # Each loop gets a copy of the turn, in which all that follows from its condition folds away.
                 while status == _GOES_ON and not game.ready_groups:
                     assume(game.move_count == 1)
@@ -93,8 +94,8 @@ def policy_of(choose: _Choose) -> Callable[[View], int]:
                     status = cover_group(view)
         else:
             status = play_on(view)
-        if status == _PHASE_IS_OVER:
-            go_on(game, game.phase + 1)
+        if status == _HAND_IS_OVER:
+            finish(game)
         return status != _REFUSED
 
     return take_turns

@@ -16,7 +16,7 @@ from trionfi.engine.machine.phases import (
 )
 from trionfi.engine.machine.seats import after
 from trionfi.engine.machine.state import Game, Sheet, Turn
-from trionfi.engine.native.primitives import clearing, first_bit, no_cards, only
+from trionfi.engine.native.primitives import assume, clearing, first_bit, no_cards, only
 from trionfi.engine.native.routines import inline, routine
 from trionfi.engine.rules.basics import MOST_CARDS, Cards, Move, Phase
 
@@ -40,9 +40,18 @@ def _begin(game: Game) -> bool:
         return declare.begin(game)
     if phase == Phase.TRICKS:
         return tricks.begin(game)
-    if phase == Phase.COVER:
-        return cover.begin(game)
     return battle.begin(game)
+
+
+@routine
+def finish(game: Game) -> None:
+    """Score the hand. A patience is so short that a copy of the scoring for one player is worth having."""
+    if game.phase == Phase.COVER:
+        assume(game.rules.players == 1)
+        cover.end(game)
+        score.begin(game)
+    else:
+        score.begin(game)
 
 
 @routine
@@ -54,9 +63,7 @@ def go_on(game: Game, earliest: int) -> None:
         if _begin(game):
             return
         ahead &= ahead - 1
-    if game.phase == Phase.COVER:
-        cover.end(game)
-    score.begin(game)
+    finish(game)
 
 
 @routine
@@ -137,7 +144,12 @@ def play_stock(game: Game) -> None:
     """Start a hand from the stock as it lies."""
     _clear_turn(game)
     game.drawn = 0
-    go_on(game, Phase.DEAL)
+    if game.rules.players > 1:
+        go_on(game, Phase.DEAL)
+        return
+    game.phase = Phase.COVER
+    if not cover.begin(game):
+        finish(game)
 
 
 @inline
