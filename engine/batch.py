@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trionfi.engine.driver import Batch, Stop, play_games
+from trionfi.engine.failures import fault_error, strategy_error
 from trionfi.engine.logs import Columns, Logs
 from trionfi.engine.native.routines import load
 from trionfi.engine.players import NotAMove, Player
@@ -58,15 +59,13 @@ class Table:
         warm()
         self._seating = Seating(rules, players, seed)
         self._batch = batch = Batch()
-        batch.table, batch.seed = self._seating.viewpoint, seed
-        is_quick = all(player.spec == "random" for player in players)
-        batch.signal_mask = 255 if is_quick else 0
+        batch.viewpoint, batch.seed = self._seating.viewpoint, seed
 
     @property
     def progress(self) -> tuple[int, Seat | None, int]:
         """The deal, the seat that is choosing, and the moves made in that deal. Any thread may ask."""
         batch, game = self._batch, self._seating.game
-        moves = sum(chair.moves for chair in batch.table.chairs)
+        moves = sum(chair.moves for chair in batch.viewpoint.chairs)
         return batch.first_deal + batch.done, None if game.phase == Phase.SCORE else game.turn, moves
 
     def play(self, first_deal: int, count: int, record: bool = False) -> Played:
@@ -80,7 +79,7 @@ class Table:
         for name, array in arrays.items():
             setattr(batch, name, array)
         batch.first_deal, batch.count, batch.done, batch.records_moves = first_deal, count, 0, record
-        batch.table.may_move = not record
+        batch.viewpoint.may_move = not record
         logs = Logs(rules, batch)
         while self._play_on() == Stop.LOG_IS_FULL:
             logs.make_room()
@@ -91,9 +90,9 @@ class Table:
         try:
             stop = play_games(batch)
             if stop == Stop.ILLEGAL_MOVE:
-                raise NotAMove(batch.table.move)
+                raise NotAMove(batch.viewpoint.move)
         except (Exception, SystemExit) as error:
-            raise self._seating.strategy_error(batch.first_deal + batch.done, error) from error
+            raise strategy_error(self._seating, batch.first_deal + batch.done, error) from error
         if stop == Stop.FAULT:
-            raise self._seating.fault_error(batch.first_deal + batch.done)
+            raise fault_error(self._seating, batch.first_deal + batch.done)
         return stop

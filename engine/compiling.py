@@ -34,8 +34,8 @@ def compile_strategy(strategy: Strategy, kinds: tuple[type, ...]) -> Routine:
     body, options = _jitted(strategy.body, {}), _options_reader(kinds)
 
     def choose(view: View) -> int:
-        table = behind(view)
-        return _whole(body(view, *options(table.chairs[table.game.turn].options)))  # type: ignore[no-any-return]
+        viewpoint = behind(view)
+        return _whole(body(view, *options(viewpoint.chairs[viewpoint.game.turn].options)))  # type: ignore[no-any-return]
 
     policy = policy_of(Inline(choose, nrt=True))  # type: ignore[arg-type]
     routine = Routine(policy, f"strategy.{strategy.name}", is_cached=strategy.is_built_in, nrt=True)

@@ -31,8 +31,8 @@ _NAN = float("nan")
 HAND_COLUMNS = ("deal", "hand", "seat", "dealer", "team", "role", "contract", "void", "score")
 DEALT_COLUMNS = ("deal", "hand", "position", "seat", "place", "card")
 MOVE_COLUMNS = ("deal", "hand", "number", "seat", "phase", "options", "move", "low cards", "high cards")
-PLACES = ("hand", "talon", "turned", "unused", "stock")
-_IN_HAND, _IN_TALON, _TURNED, _UNUSED, _IN_STOCK = range(len(PLACES))
+DEALT_PLACES = ("hand", "talon", "turned", "unused", "stock")
+_IN_HAND, _IN_TALON, _TURNED, _UNUSED, _IN_STOCK = range(len(DEALT_PLACES))
 
 
 class Stop(IntEnum):
@@ -54,12 +54,11 @@ class Log(Struct):
 
 
 class Batch(Struct):
-    table: Pointer[Viewpoint]
+    viewpoint: Pointer[Viewpoint]
     seed: int
     first_deal: int
     count: int
     done: int
-    signal_mask: int  # Ctrl-C is looked for after each game whose number has none of these bits
     records_moves: bool
     hand_log: Log
     dealt_log: Log
@@ -81,18 +80,18 @@ class Batch(Struct):
 
 
 @inline
-def open_game(table: Viewpoint, seed: int, deal: int) -> None:
-    open_sheet(table.game, seed, deal)
-    for seat in range(table.game.rules.players):
-        chair = table.chairs[seat]
-        chair.stream.state = derive(table.game.deal_key, SEAT_STREAMS + seat)
+def open_game(viewpoint: Viewpoint, seed: int, deal: int) -> None:
+    open_sheet(viewpoint.game, seed, deal)
+    for seat in range(viewpoint.game.rules.players):
+        chair = viewpoint.chairs[seat]
+        chair.stream.state = derive(viewpoint.game.deal_key, SEAT_STREAMS + seat)
         chair.moves = chair.choices = 0
 
 
 @inline
-def ask(table: Viewpoint) -> bool:
-    """Let the policy on turn play. False if it has only chosen, and left its move in `table.move`."""
-    return call_at(table.chairs[table.game.turn].policy, table) != 0
+def ask(viewpoint: Viewpoint) -> bool:
+    """Let the policy on turn play. False if it has only chosen, and left its move in `viewpoint.move`."""
+    return call_at(viewpoint.chairs[viewpoint.game.turn].policy, viewpoint) != 0
 
 
 @inline
@@ -120,7 +119,7 @@ def _write_fraction(log: Log, fraction: float) -> None:
 
 @routine
 def _log_move(batch: Batch, move: Move) -> None:
-    game, cards = batch.table.game, cards_moved(batch.table.game, move)
+    game, cards = batch.viewpoint.game, cards_moved(batch.viewpoint.game, move)
     place = (batch.first_deal + batch.done, game.hand_number - 1, game.history_length, game.turn, game.phase)
     for cell in (*place, game.move_count, move, low_half(cards), high_half(cards)):
         _write(batch.move_log, cell)
@@ -129,7 +128,7 @@ def _log_move(batch: Batch, move: Move) -> None:
 @routine
 def _log_dealt(batch: Batch) -> None:
     """A patience's stock is shuffled only as far as it was turned, so only that much is logged."""
-    game, is_patience = batch.table.game, batch.table.game.rules.players == 1
+    game, is_patience = batch.viewpoint.game, batch.viewpoint.game.rules.players == 1
     for position in range(game.drawn if is_patience else game.rules.deck.size):
         card, holder = game.stock[position], NOBODY
         place = _IN_TALON if has(game.talon, card) else _TURNED if has(game.turned, card) else _UNUSED
@@ -143,7 +142,7 @@ def _log_dealt(batch: Batch) -> None:
 
 @routine
 def _log_hand(batch: Batch) -> None:
-    game, rules, log = batch.table.game, batch.table.game.rules, batch.hand_log
+    game, rules, log = batch.viewpoint.game, batch.viewpoint.game.rules, batch.hand_log
     contract = game.contract if rules.bid.is_ladder else 0
     for seat in range(rules.players):
         row = (game.hand_number - 1, seat, game.dealer, game.side[seat], _role(game, seat), contract)
@@ -156,7 +155,7 @@ def _log_hand(batch: Batch) -> None:
 
 @inline
 def _add_hand(batch: Batch) -> None:
-    game, rules = batch.table.game, batch.table.game.rules
+    game, rules = batch.viewpoint.game, batch.viewpoint.game.rules
     at, index = batch.done * rules.players, 0
     while index < len(rules.score.lines) and not game.is_void:
         for seat in range(rules.players):
@@ -175,7 +174,7 @@ def _add_hand(batch: Batch) -> None:
 
 @inline
 def _add_game(batch: Batch, length: int) -> None:
-    game, rules, row = batch.table.game, batch.table.game.rules, batch.done
+    game, rules, row = batch.viewpoint.game, batch.viewpoint.game.rules, batch.done
     is_single = rules.hands == 1
     for seat in range(rules.players):
         at = row * rules.players + seat
@@ -183,8 +182,8 @@ def _add_game(batch: Batch, length: int) -> None:
         batch.outcome[at] = outcome_of(game, seat) if game.hands_scored else _NAN
         batch.team[at] = NOBODY if game.sides_changed else side_of(game, seat)
         batch.role[at] = _role(game, seat) if is_single else _NO_ROLE
-        batch.moves[at] = batch.table.chairs[seat].moves
-        batch.choices[at] = batch.table.chairs[seat].choices
+        batch.moves[at] = batch.viewpoint.chairs[seat].moves
+        batch.choices[at] = batch.viewpoint.chairs[seat].choices
     batch.ended[row] = _CAPPED if game.is_capped else _FINISHED if game.hands_scored else _VOID
     batch.hands[row] = game.hand_number
     batch.length[row] = length
@@ -194,17 +193,17 @@ def _add_game(batch: Batch, length: int) -> None:
 
 @inline
 def _play_hand(batch: Batch) -> bool:
-    game, table = batch.table.game, batch.table
+    game, viewpoint = batch.viewpoint.game, batch.viewpoint
     play_stock(game)
     while game.phase != Phase.SCORE:
-        if ask(table):
+        if ask(viewpoint):
             continue
-        if not is_legal(game, table.move):
+        if not is_legal(game, viewpoint.move):
             return False
         if batch.records_moves:
-            _log_move(batch, table.move)
-        count_move(table)
-        step(game, table.move)
+            _log_move(batch, viewpoint.move)
+        count_move(viewpoint)
+        step(game, viewpoint.move)
     return True
 
 
@@ -222,17 +221,17 @@ def _commit_logs(batch: Batch) -> bool:
 @long_routine
 def play_games(batch: Batch) -> Stop:
     """Play from game `done` on. One player gets a copy of the loop, in which those over seats fold away."""
-    if batch.table.game.rules.players == 1:
-        assume(batch.table.game.rules.players == 1)
+    if batch.viewpoint.game.rules.players == 1:
+        assume(batch.viewpoint.game.rules.players == 1)
         return _play_games(batch)
     return _play_games(batch)
 
 
 @inline
 def _play_games(batch: Batch) -> Stop:
-    game, seed = batch.table.game, batch.seed
+    game, seed = batch.viewpoint.game, batch.seed
     while batch.done < batch.count:
-        open_game(batch.table, seed, batch.first_deal + batch.done)
+        open_game(batch.viewpoint, seed, batch.first_deal + batch.done)
         length = 0
         while True:
             if not _play_hand(batch):
@@ -248,6 +247,6 @@ def _play_games(batch: Batch) -> Stop:
             return Stop.LOG_IS_FULL
         _add_game(batch, length)
         batch.done += 1
-        if batch.done & batch.signal_mask == 0:
+        if batch.done & 255 == 0:
             heed_signals()
     return Stop.DONE

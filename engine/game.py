@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 from trionfi.engine import stepping
 from trionfi.engine.errors import IllegalMoveError
+from trionfi.engine.failures import fault_error, strategy_error
 from trionfi.engine.machine import flow
 from trionfi.engine.machine.moves import Kind, split
+from trionfi.engine.machine.phases.tricks import SITUATIONS
 from trionfi.engine.machine.state import STACKED, Fault
 from trionfi.engine.machine.state import Game as State
 from trionfi.engine.players import NotAMove, Player
 from trionfi.engine.rules.basics import Card, Move, Phase, Seat
 from trionfi.engine.rules.bytecode import Duties
 from trionfi.engine.rules.load import Rules
-from trionfi.engine.rules.scope import Moment
 from trionfi.engine.seating import Seating
 from trionfi.engine.view.table import View
 from trionfi.grammar.problems import TrionfiError, did_you_mean
@@ -141,7 +142,7 @@ class Game:
             if move not in legal:
                 raise NotAMove(move)
         except (Exception, SystemExit) as error:
-            raise self._seating.strategy_error(self.deal, error) from error
+            raise strategy_error(self._seating, self.deal, error) from error
         return move
 
     def forbidding_line(self, choice: int) -> str | None:
@@ -162,7 +163,7 @@ class Game:
         program, state = self.rules.program, self.state
         match state.phase:
             case Phase.TRICKS:
-                return program.tricks.duties[2 * len(Moment) * state.turn + state.situation]
+                return program.tricks.duties[SITUATIONS * state.turn + state.situation]
             case Phase.BID:
                 return program.bid.duties[state.turn]
             case Phase.PASS:
@@ -185,7 +186,7 @@ class Game:
     def _settle(self) -> None:
         while self.state.phase == Phase.SCORE:
             if self.state.fault != Fault.NONE:
-                raise self._seating.fault_error(self.deal)
+                raise fault_error(self._seating, self.deal)
             self.results.append(self._result())
             if self._pause or self.is_over:
                 return

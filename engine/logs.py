@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from trionfi.engine.driver import DEALT_COLUMNS, HAND_COLUMNS, MOVE_COLUMNS, PLACES, Batch, Log
+from trionfi.engine.driver import DEALT_COLUMNS, DEALT_PLACES, HAND_COLUMNS, MOVE_COLUMNS, Batch, Log
 from trionfi.engine.naming import move_name
 from trionfi.engine.rules.basics import Phase, members
 from trionfi.engine.rules.load import Rules
@@ -62,7 +62,7 @@ class Logs:
         columns = self._columns("dealt_log", DEALT_COLUMNS)
         names = [face.name for face in self._rules.deck.faces]
         return columns | {
-            "place": (columns["place"], list(PLACES)),
+            "place": (columns["place"], list(DEALT_PLACES)),
             "card": _distinct(columns["card"], names),
         }
 

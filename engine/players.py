@@ -32,9 +32,9 @@ class NotAMove(Exception):
 
 
 @inline
-def _call_python(table: Viewpoint) -> Move:
-    chair = table.chairs[table.game.turn]
-    return call_python(chair.function, hand_over(table, readers.moves(table)), chair.moves)
+def _call_python(viewpoint: Viewpoint) -> Move:
+    chair = viewpoint.chairs[viewpoint.game.turn]
+    return call_python(chair.function, hand_over(viewpoint, readers.moves(viewpoint)), chair.moves)
 
 
 @inline
@@ -69,8 +69,8 @@ class Player:
             return _ASK_PYTHON.link()
         return _compiled(self.strategy, tuple(map(type, self.options.values()))).link()
 
-    def sit(self, window: Window, seat: Seat) -> object:
-        """Take a chair. Returns what has to be kept alive meanwhile."""
+    def sit(self, window: Window, seat: Seat, decider: object = None) -> object:
+        """Take a chair. Returns the Python function that plays there: keep it, and pass it to sit again."""
         self.prepare(window.rules)
         chair = window.viewpoint.chairs[seat]
         chair.policy, chair.is_solved = self._policy(), self.strategy.exact
@@ -79,7 +79,7 @@ class Player:
         if self.strategy.compiled:
             chair.options = [float(value) for value in self.options.values()]
             return None
-        decide = self._decider(window)
+        decide = decider or self._decider(window)
         chair.function = id(decide)
         return decide
 

@@ -11,8 +11,8 @@ from trionfi.engine.view.viewpoint import Viewpoint
 
 
 @routine
-def open_game(table: Viewpoint, seed: int, deal: int) -> None:
-    driver.open_game(table, seed, deal)
+def open_game(viewpoint: Viewpoint, seed: int, deal: int) -> None:
+    driver.open_game(viewpoint, seed, deal)
 
 
 @routine
@@ -21,15 +21,15 @@ def deal_hand(game: Game) -> None:
 
 
 @long_routine
-def choose(table: Viewpoint) -> Move:
-    driver.ask(table)
-    return table.move
+def choose(viewpoint: Viewpoint) -> Move:
+    driver.ask(viewpoint)
+    return viewpoint.move
 
 
 @routine
-def move(table: Viewpoint, chosen: Move) -> None:
-    count_move(table)
-    step(table.game, chosen)
+def move(viewpoint: Viewpoint, chosen: Move) -> None:
+    count_move(viewpoint)
+    step(viewpoint.game, chosen)
 
 
 @routine

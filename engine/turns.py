@@ -22,22 +22,23 @@ _Choose = Callable[[View], Move]
 
 
 @inline
-def count_move(table: Viewpoint) -> None:
-    chair = table.chairs[table.game.turn]
+def count_move(viewpoint: Viewpoint) -> None:
+    chair = viewpoint.chairs[viewpoint.game.turn]
     chair.moves += 1
-    chair.choices += table.game.move_count > 1
+    chair.choices += viewpoint.game.move_count > 1
 
 
 def _turn(choose: _Choose, phase: Phase, apply: Callable[[Game, int], bool]) -> Callable[[View], int]:
     def take_turn(view: View) -> int:
-        table = behind(view)
-        game = table.game
+        viewpoint = behind(view)
+        game = viewpoint.game
         assume(game.phase == phase)
+        assume(game.move_count > 0)
         move = choose(view)
         if not is_legal(game, move):
-            table.move = move
+            viewpoint.move = move
             return _REFUSED
-        count_move(table)
+        count_move(viewpoint)
         note_move(game, move)
         return _GOES_ON if apply(game, choice_of(move)) else _HAND_IS_OVER
 
@@ -46,15 +47,15 @@ def _turn(choose: _Choose, phase: Phase, apply: Callable[[Game, int], bool]) -> 
 
 def _loop(choose: _Choose) -> Callable[[View], int]:
     def play_on(view: View) -> int:
-        table = behind(view)
-        game = table.game
-        phase, policy = game.phase, table.chairs[game.turn].policy
-        while game.phase == phase and table.chairs[game.turn].policy == policy:
-            table.move = choose(view)
-            if not (table.may_move and is_legal(game, table.move)):
+        viewpoint = behind(view)
+        game = viewpoint.game
+        phase, policy = game.phase, viewpoint.chairs[game.turn].policy
+        while game.phase == phase and viewpoint.chairs[game.turn].policy == policy:
+            viewpoint.move = choose(view)
+            if not (viewpoint.may_move and is_legal(game, viewpoint.move)):
                 return _REFUSED
-            count_move(table)
-            step(game, table.move)
+            count_move(viewpoint)
+            step(game, viewpoint.move)
         return _GOES_ON
 
     return inline(play_on)
@@ -68,18 +69,20 @@ def policy_of(choose: _Choose) -> Callable[[View], int]:
     cover_group = _turn(choose, Phase.COVER, cover.apply_to_groups)
 
     def take_turns(view: View) -> int:
-        table, status = behind(view), _GOES_ON
-        game = table.game
-        if table.may_move and game.phase == Phase.TRICKS:
-            policy = table.chairs[game.turn].policy
+        viewpoint, status = behind(view), _GOES_ON
+        game = viewpoint.game
+        if viewpoint.may_move and game.phase == Phase.TRICKS:
+            policy = viewpoint.chairs[game.turn].policy
             while (
-                game.rules.deck.size <= 64 and status == _GOES_ON and table.chairs[game.turn].policy == policy
+                game.rules.deck.size <= tricks.SHORT_DECK
+                and status == _GOES_ON
+                and viewpoint.chairs[game.turn].policy == policy
             ):
                 game.legal = trimmed(game.legal, True)
                 status = play_short(view)
-            while status == _GOES_ON and table.chairs[game.turn].policy == policy:
+            while status == _GOES_ON and viewpoint.chairs[game.turn].policy == policy:
                 status = play_card(view)
-        elif table.may_move and game.only_groups:
+        elif viewpoint.may_move and game.only_groups:
             while status == _GOES_ON:
                 assume(game.turn == 0)
                 assume(game.shuffle_mask == SHUFFLED)  # only a game stepped by hand is stacked

@@ -41,6 +41,15 @@ def greedy(view: View) -> Move:
                 break
             chosen = move
         return chosen
+    if (
+        view.phase == Phase.BID
+        and view.number(safe) == 1
+        and view.number(moves[0]) == 0
+        and view.trick_worth > 0
+    ):
+        return (
+            moves[0] if _pays_off(view, moves[0], safe, _LEAST_CONFIDENCE) else safe
+        )  # none may earn a bonus
     if view.phase == Phase.DECLARE:
         for index in range(len(moves) - 1, 0, -1):
             if view.number(moves[index]) and _pays_off(view, moves[index], safe, _LEAST_CONFIDENCE):

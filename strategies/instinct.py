@@ -122,7 +122,9 @@ def _appeal(view: View, move: Move) -> float:
     if phase in (Phase.PASS, Phase.DISCARD):
         return _parting_appeal(view, view.card(move))
     if phase == Phase.BID and not view.is_ladder:
-        return -abs(view.number(move) - _expected_tricks(view))
+        # Where an overtrick does no harm, falling short is the greater danger.
+        aim = _expected_tricks(view) if view.trick_worth < 0 else max(_expected_tricks(view) - 0.6, 1.0)
+        return -abs(view.number(move) - aim)
     return -view.number(move)  # pass, and declare nothing
 
 

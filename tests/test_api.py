@@ -41,3 +41,26 @@ def test_solve_gives_a_command_that_runs_instead(trionfi, tmp_path):
     assert (refusal.status, refusal.out) == (1, "") and "wild cards" in refusal.err
     words = shlex.split(refusal.err.splitlines()[-1])
     assert trionfi(*words[1:], "--workers", "0", "--out", tmp_path).status == 0
+
+
+def test_asking_another_strategy_leaves_a_class_its_memory():
+    counts = []
+
+    class Counting:
+        calls = 0
+
+        def __call__(self, view):
+            self.calls += 1
+            counts.append(self.calls)
+            return view.moves[0]
+
+    game = api.Game("beat-the-devil")
+    for _ in range(5):
+        game.choose("random")
+        game.play(game.choose(Counting))
+    assert counts == [1, 2, 3, 4, 5]
+
+
+def test_a_run_says_how_many_games_were_capped(trionfi, tmp_path):
+    printed = trionfi("run", "war", "--set", "most rounds=1", "--deals", "50", "--out", tmp_path).out
+    assert "Games stopped at a cap, and scored as they stood: 100" in printed

@@ -16,6 +16,7 @@ from trionfi.engine.machine.phases import (
 )
 from trionfi.engine.machine.seats import after
 from trionfi.engine.machine.state import Game, Sheet, Turn
+from trionfi.engine.machine.vm import cards_of
 from trionfi.engine.native.primitives import assume, clearing, first_bit, no_cards, only
 from trionfi.engine.native.routines import inline, routine
 from trionfi.engine.rules.basics import MOST_CARDS, Cards, Move, Phase
@@ -60,6 +61,8 @@ def go_on(game: Game, earliest: int) -> None:
     ahead = game.rules.phases >> earliest << earliest
     while ahead and not game.is_void:
         game.phase = first_bit(ahead)
+        if Phase.DEAL < game.rules.tricks.trumps_after < game.phase:
+            game.trumps = cards_of(game, game.rules.tricks.trumps)
         if _begin(game):
             return
         ahead &= ahead - 1

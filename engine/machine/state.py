@@ -158,7 +158,7 @@ class Records(Struct):
 
     trick_cards: Annotated[list[Cards], MOST_TRICKS]
     trick_winners: Annotated[list[Byte], MOST_TRICKS]
-    last_matches: ByCard[int]  # the matches that the last cards of a patience are placed on
+    last_matches: Annotated[list[int], MOST_MATCHES]  # that the last cards of a patience are placed on
     history: Annotated[list[int], LONGEST_HISTORY]
 
 

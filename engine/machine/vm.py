@@ -58,7 +58,7 @@ def run(game: Game, code: Code) -> None:
         elif op == Op.EXCEPT:
             put_at(game, result, cards_at(game, step.a) & ~cards_at(game, step.b))
         elif op == Op.CHOOSE_SET:
-            put_at(game, result, cards_at(game, pick(number_at(game, step.a) != 0, step.b, step.c)))
+            put_at(game, result, cards_at(game, pick(fraction_at(game, step.a) != 0, step.b, step.c)))
         elif op < Op.BOTH:
             put_at(game, result, _other_number(game, step))
         else:
@@ -79,6 +79,8 @@ def _other_number(game: Game, step: Instruction) -> float:
     if op == Op.FACE_VALUE:
         return _face_value(game, cards_at(game, step.a))
     a, b = fraction_at(game, step.a), fraction_at(game, step.b)
+    if op == Op.REQUIRE:
+        return a + number_at(game, step.a)
     if op == Op.MIN:
         return _defined(pick(a < b, a, b), a, b)
     if op == Op.FLOOR:
@@ -114,9 +116,9 @@ def _other_set(game: Game, step: Instruction) -> Cards:
     if op == Op.ABOVE:
         return _above(game, cards_at(game, step.a), cards_at(game, step.b), cards_at(game, step.c))
     if op == Op.BETWEEN:
-        return _between(number_at(game, step.a), number_at(game, step.b))
+        return _between(fraction_at(game, step.a), fraction_at(game, step.b))
     if op == Op.TRICK:
-        number = number_at(game, step.a)
+        number = fraction_at(game, step.a)
         return game.trick_cards[int(number) - 1] if 1 <= number < game.trick_number else no_cards()
     if op == Op.SHOWING:
         return showing(game)
@@ -181,7 +183,8 @@ def number_at(game: Game, slot: Slot) -> float:
 
 @routine
 def number_of(game: Game, formula: Formula) -> float:
-    run(game, formula.code)
+    if len(formula.code.steps):
+        run(game, formula.code)
     return number_at(game, formula.value)
 
 
@@ -197,7 +200,8 @@ def player_of(game: Game, formula: Formula) -> Seat:
 
 @inline
 def cards_of(game: Game, formula: Formula) -> Cards:
-    run(game, formula.code)
+    if len(formula.code.steps):
+        run(game, formula.code)
     return cards_at(game, formula.value)
 
 

@@ -1,1 +1,1 @@
-"""The only code that touches Numba's internals."""
+"""Extends Numba with structs, 128-bit sets and routines that are compiled once."""

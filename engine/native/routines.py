@@ -201,7 +201,7 @@ def _announced() -> Iterator[None]:
 @functools.cache
 def _announce() -> None:
     again = (
-        "This happens once."
+        "Each part is compiled only once."
         if cache.folder()
         else "Set TRIONFI_CACHE to a writable folder to keep the result."
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from trionfi.engine.rules.bytecode import Code, Formula, Instruction, Slot
+from trionfi.engine.rules.bytecode import Code, Formula, Instruction, Op, Slot
 from trionfi.engine.rules.graph import Node
 
 
@@ -26,9 +26,11 @@ class Assembler:
 
     def code(self, roots: Iterable[Node]) -> Code:
         """The instructions that work out all the roots, each shared step once."""
+        roots = list(roots)
+        doubts = [root.doubt for root in roots if root.doubt]
         code = []
         done: set[Node] = set()
-        waiting = [(root, False) for root in roots]
+        waiting = [(root, False) for root in (*roots, *doubts)]
         while waiting:
             node, is_ready = waiting.pop()
             if node.op is None or node in done:
@@ -39,6 +41,7 @@ class Assembler:
                 code.append(Instruction(node.op, self.slot(node), a, b, c))
             else:
                 waiting += [(node, True), *((operand, False) for operand in node.operands)]
+        code += [Instruction(Op.REQUIRE, *[self.slot(doubt)] * 4) for doubt in doubts]
         return Code(tuple(code))
 
     def formula(self, node: Node) -> Formula:

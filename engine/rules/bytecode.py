@@ -30,6 +30,7 @@ class Op(IntEnum):
     POINTS = auto()
     FACE_VALUE = auto()
     WINNER = auto()
+    REQUIRE = auto()  # stops the game if the number is NaN
     # Those from here on give sets.
     BOTH = auto()
     EITHER = auto()

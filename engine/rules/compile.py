@@ -1,5 +1,6 @@
 """Checks resolved lines, and compiles them to a `Program`."""
 
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ from trionfi.engine.rules.sections import (
 )
 from trionfi.grammar import tree
 from trionfi.grammar.problems import RulesError, mistake
+from trionfi.grammar.text import fold
 
 _STACK = 1000 + 12 * MOST_DEPTH  # Python frames: each step of an expression takes up to a dozen
 
@@ -93,6 +95,7 @@ def _compile(resolved: Resolved) -> Compiled:
         "battle": read(Phase.BATTLE, battle.read),
         "score": score.read(_reader(build, Phase.SCORE), top),
     }
+    _check_unused_values(build)
     _check_unused_names(build, used | build.expressions.names.used)
     program = Program(
         players=game.players,
@@ -154,6 +157,14 @@ def _phases(top: Reader) -> tuple[Phase, ...]:
         top.fail("", "no cards are dealt", "Add `[deal]` with a line such as `each: 13`.")
         raise RulesError([])
     return phases
+
+
+def _check_unused_values(build: Build) -> None:
+    values = (line.value for lines in build.resolved.sections.values() for line in lines)
+    is_read = any(re.search(r"face\s+value|adding|neighbo", fold(value.span.text)) for value in values)
+    for line in () if is_read else build.resolved.lines("values")[:1]:
+        mend = "They count in sums, neighbours and `face value(…)`. What beats what is the order in `[deck]`."
+        build.warn(line.name.span, "no rule uses the face values", mend)
 
 
 def _check_unused_names(build: Build, used: set[tree.Line]) -> None:

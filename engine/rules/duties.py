@@ -91,7 +91,7 @@ def _assemble(reader: Reader, duties: list[tuple[str, tree.Duty, _Parts]]) -> Du
 
 def _gate_inputs(node: Node) -> list[Node]:
     """Empty unless the node has the form of a `Gate`."""
-    if node.op != Op.CHOOSE_SET or node.operands[0].op != Op.ANY:
+    if node.op != Op.CHOOSE_SET or node.operands[0].op != Op.ANY or node.doubt:
         return []
     (tested,) = node.operands[0].operands
     return [*(tested.operands if tested.op == Op.BOTH else (tested, tested)), *node.operands[1:]]

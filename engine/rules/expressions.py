@@ -189,6 +189,10 @@ class Expressions:
                 raise mistake(
                     expr.span, f"`{operator}` joins conditions, not cards", "Join cards with a comma."
                 )
+            if wanted == Kind.BIDS:
+                raise mistake(
+                    expr.span, f"`{operator}` joins conditions, not bids", "Join bids with a comma."
+                )
             _, conditions = self.alike([expr.left, expr.right], Kind.CONDITION, at)
             return Value(Kind.CONDITION, (graph.both if operator == "and" else graph.either)(*conditions))
         if operator in _ARITHMETIC:

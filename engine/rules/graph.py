@@ -24,6 +24,8 @@ class Node:
     operands: tuple["Node", ...] = ()
     private_to: frozenset[Seat] = frozenset()  # the seats whose own knowledge it reads; NOBODY if hidden
     at_least: float = -math.inf
+    may_fail: bool = False  # a number that can be NaN
+    doubt: "Node | None" = None  # a set cannot be NaN, so one that may be undefined has this: 0, or NaN
 
     @property
     def is_constant(self) -> bool:
@@ -95,7 +97,9 @@ class Graph:
 
     def number(self, value: float) -> Node:
         value = value + 0.0 if math.isfinite(value) else math.nan
-        return self._nodes.get(("number", value)) or self._shared(("number", value), Node(False, value))
+        return self._nodes.get(("number", value)) or self._shared(
+            ("number", value), Node(False, value, may_fail=math.isnan(value))
+        )
 
     def cards(self, value: Cards) -> Node:
         return self._shared(("set", value), Node(True, value))
@@ -115,7 +119,21 @@ class Graph:
         if simpler := self._fold(op, operands) or self._simplify(op, operands):
             return simpler
         secret = frozenset[Seat]().union(*(operand.private_to for operand in operands))
-        return self._shared((op, operands), Node(op >= Op.BOTH, None, None, op, operands, secret))
+        node = Node(op >= Op.BOTH, None, None, op, operands, secret)
+        if node.is_set:
+            node.doubt = self._doubt(op, operands)
+            return self._shared((op, operands), node)
+        divides = op in (Op.DIVIDE, Op.REMAINDER) and not operands[1].constant
+        node.may_fail = divides or any(operand.may_fail for operand in operands)
+        doubts = (operand.doubt for operand in operands if operand.doubt)
+        return self._shared((op, operands), self.reduce(Op.ADD, [node, *doubts]))
+
+    def _doubt(self, op: Op, operands: tuple[Node, ...]) -> Node | None:
+        doubts = [self.apply(Op.MULTIPLY, self.zero, each) for each in operands if each.may_fail]
+        of_sets = [operand.doubt or self.zero for operand in operands if operand.is_set]
+        doubts += [self.choose(operands[0], *of_sets)] if op == Op.CHOOSE_SET else of_sets
+        doubt = self.reduce(Op.ADD, [self.zero, *doubts])
+        return None if doubt is self.zero else doubt
 
     def _fold(self, op: Op, operands: tuple[Node, ...]) -> Node | None:
         values = [operand.constant for operand in operands]

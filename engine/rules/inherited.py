@@ -17,7 +17,10 @@ def written_out(line: tree.Line, replaced: tree.Line | None) -> tree.Line:
     uses, span = uses_of_inherited(line), line.value.span
     if replaced is None or not isinstance(replaced.value, tree.Expr):
         cause = f"there is no inherited value of `{line.name.written}` to build on"
-        raise mistake(uses[0].span, cause, "Write the whole value.")
+        mend = "Write the whole value."
+        if line.name.key == "score":
+            mend += " If the game has a `team score`, build on that, so that a bonus counts once."
+        raise mistake(uses[0].span, cause, mend)
     old, text = " ".join(without_comments(replaced.value.span.text).split()), span.text
     for use in reversed(uses):
         # `inherited < slam` makes an order longer.

@@ -123,7 +123,10 @@ class Names:
                 name.span, "this game has no trumps", "Name them in `[tricks]`: `trump cards: spades`."
             )
         if self._game.fixed_trumps is None:
-            check_known(name, Phase.DEAL, at)
+            settled = self._game.trumps_after
+            check_known(name, settled, at)
+            if at.phase == settled and settled not in (Phase.DEAL, Phase.CALL):
+                raise mistake(name.span, f"`{name.written}` is not known until `[{settled.section}]` is over")
 
     def _unknown(self, name: tree.Name, wanted: Kind | None, at: Scope) -> RulesError:
         game, key = self._game, name.key

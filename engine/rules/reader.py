@@ -132,6 +132,10 @@ class Reader:
     def says(self, name: str, words: str) -> bool:
         return self.has(name) and fold(self._given[name].value.span.text) == words
 
+    def names_player(self, name: str, role: str) -> bool:
+        """Whether a setting comes to the dealer or the taker, whatever the file calls them."""
+        return self.node(name, Kind.PLAYER, self.scope) is self.scope.whole(role)
+
     def choice(self, name: str) -> int:
         """Which of the setting's choices was made."""
         setting = self.schema.setting(name)

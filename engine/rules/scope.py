@@ -53,6 +53,7 @@ class Outline:
     secret_sides: bool = False
     fixed_trumps: int | None = None  # the trump cards, if they never change
     remembered: dict[str, tree.Expr] = field(default_factory=dict)  # what `previous` asks for
+    trumps_after: Phase = Phase.DEAL  # otherwise, the phase at whose end they are known
     graph: Graph = field(init=False)
 
     def __post_init__(self) -> None:

@@ -57,6 +57,10 @@ class Model:
         for family, own in zip(self.families, within, strict=True):
             stock = tuple(kind.bit_count() for kind in family.kinds)
             self.start.append(self._number(family, own, (0,) * len(stock), stock))
+            if self.is_eager:  # a real player may let matches wait, and `exact_chance` is asked there too
+                counts = ([(up, left) for up in range(n + 1) for left in range(n + 1 - up)] for n in stock)
+                for pairs in itertools.product(*counts):
+                    self._number(family, own, *zip(*pairs, strict=True))
 
     @property
     def states(self) -> list[State]:

@@ -4,7 +4,7 @@ Some hands are played at random, always the same ones. In each, every won card i
 opponent and the hand is scored again. So a player that knows no game can tell good cards from bad.
 """
 
-from trionfi.engine.machine.chance import random_below
+from trionfi.engine.machine.chance import derive, random_below
 from trionfi.engine.machine.flow import move_at, open_sheet, play_stock, step
 from trionfi.engine.machine.phases.score import lead_of
 from trionfi.engine.machine.seats import opponent
@@ -36,6 +36,20 @@ def play_out(game: Game, stream: Stream) -> None:
     """Finish the hand with random moves."""
     while game.phase != Phase.SCORE:
         step(game, move_at(game, random_below(stream, game.move_count)))
+
+
+@inline
+def _play_plainly(game: Game, stream: Stream) -> None:
+    """At random, but declaring nothing, and with a stream for each phase.
+
+    So a house rule for one phase leaves the others' play, and with it the players' judgement, as it was.
+    """
+    phase = Phase.DEAL.value
+    while game.phase != Phase.SCORE:
+        if game.phase != phase:
+            phase = game.phase
+            stream.state = derive(game.deal_key, phase)
+        step(game, move_at(game, 0 if phase == Phase.DECLARE else random_below(stream, game.move_count)))
 
 
 @routine
@@ -82,7 +96,7 @@ def appraise(appraisal: Appraisal) -> None:
     for deal in range(_HANDS if rules.phases >> Phase.TRICKS & 1 else 0):
         open_sheet(game, 0, deal)
         play_stock(game)
-        play_out(game, appraisal.stream)
+        _play_plainly(game, appraisal.stream)
         for seat in range(0 if game.is_void else rules.players):
             _try_cards(appraisal, game, seat)
             _try_trick(appraisal, game, seat)

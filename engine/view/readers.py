@@ -15,9 +15,20 @@ from trionfi.engine.machine.phases.tricks import (
     suit_set_by,
 )
 from trionfi.engine.machine.state import NO_CARD, Game
-from trionfi.engine.native.primitives import address_of, bit_count, count, first, has, no_cards, only, pick
+from trionfi.engine.native.primitives import (
+    address_of,
+    assume,
+    bit_count,
+    count,
+    first,
+    has,
+    no_cards,
+    only,
+    pick,
+)
 from trionfi.engine.native.routines import inline
 from trionfi.engine.rules.basics import NOBODY, Card, Cards, Move, Phase, Seat
+from trionfi.engine.rules.sections.tricks import InLastTrick
 from trionfi.engine.solver.search import best_chance
 from trionfi.engine.view.appraisal import Appraisal, appraise
 from trionfi.engine.view.knowledge import is_face_down, out_of_play, sees_talon
@@ -101,7 +112,9 @@ def random(view: Viewpoint, limit: int) -> int:
     """A number from 0 to `limit` - 1, from this seat's own stream. With it, runs repeat exactly."""
     if limit <= 0:
         raise ValueError("`random` needs a limit of 1 or more")
-    return random_below(view.chairs[view.game.turn].stream, limit)
+    drawn = random_below(view.chairs[view.game.turn].stream, limit)
+    assume(0 <= drawn < limit)  # so that indexing with it needs no check
+    return drawn
 
 
 # The table.
@@ -357,7 +370,9 @@ def is_kept(view: Viewpoint, card: Card) -> bool:
     """Whether that card, played to this trick or before the tricks, stays with its owner."""
     game, rules = view.game, view.game.rules.tricks
     is_last = game.trick_count > 0 and game.trick_number == game.trick_count
-    return has(rules.kept, _checked_card(view, card)) and not (is_last and rules.in_last_trick != 0)
+    return has(rules.kept, _checked_card(view, card)) and not (
+        is_last and rules.in_last_trick != InLastTrick.KEPT
+    )
 
 
 # Judgements that the engine offers.

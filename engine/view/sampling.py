@@ -183,7 +183,7 @@ def _stack_deal(known: Knowledge, game: Game, world: Game, stream: Stream) -> bo
 def _waive_duties(world: Game, choice: int) -> None:
     if world.kind in (Kind.PASS, Kind.DISCARD, Kind.PLAY) and world.move_count:
         world.legal = world.hand[world.turn]
-    elif world.kind in (Kind.BID, Kind.CALL) and world.move_count and choice < MOST_CARDS:
+    elif world.kind in (Kind.BID, Kind.CALL, Kind.DECLARE) and world.move_count and choice < MOST_CARDS:
         world.legal |= only(choice)
 
 

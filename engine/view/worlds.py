@@ -3,7 +3,7 @@
 from trionfi.engine.machine.chance import random_bits
 from trionfi.engine.machine.flow import step
 from trionfi.engine.machine.phases.score import lead_of, outcome_of
-from trionfi.engine.native.primitives import address_of
+from trionfi.engine.native.primitives import address_of, heed_signals
 from trionfi.engine.native.routines import inline, routine
 from trionfi.engine.rules.basics import Move, Phase, Seat
 from trionfi.engine.view import appraisal, sampling
@@ -21,6 +21,8 @@ def sample_into(view: Viewpoint, world: Viewpoint) -> None:
     for seat in range(view.game.rules.players):
         world.chairs[seat].stream.state = random_bits(stream)
     world.serial = (world.serial + 1) % SERIALS
+    if world.serial % 256 == 0:  # a search can be long
+        heed_signals()
 
 
 @inline

@@ -52,7 +52,19 @@ def overview_key(variants: Sequence[VariantResults]) -> list[str]:
     if any(variant.found_changes for variant in compared):
         key.append(f"{FOUND} A finding: too large for chance, even among this many comparisons.")
     reasons = dict.fromkeys(words.pairing(variant) for variant in compared if not variant.is_paired)
-    return key + [f"{UNPAIRED} The two are {reason}." for reason in reasons]
+    return [*key, *(f"{UNPAIRED} The two are {reason}." for reason in reasons), *_unfinished(variants)]
+
+
+def _unfinished(variants: Sequence[VariantResults]) -> Iterator[str]:
+    """The variants with the most void and capped games, since those colour every other figure."""
+    for measure, what in (
+        (Measure.VOID, "Void games, which win rates leave out"),
+        (Measure.CAPPED, "Games stopped at a cap, and scored as they stood"),
+    ):
+        found = [each for each in variants if (share := each.figures.get(Figure(measure))) and share.value]
+        found.sort(key=lambda each: -each.figures[Figure(measure)].value)
+        shares = [f"{_cell(each, Figure(measure))}% of {each.name}" for each in found[:3]]
+        yield from [f"{what}: {', '.join(shares)}{', …' * (len(found) > 3)}."] if found else []
 
 
 def _overview_rows(variant: VariantResults) -> Iterator[list[str]]:

@@ -6,6 +6,7 @@ from playing import cards, dealt, finish, legal, line, make, names, play, rules_
 
 from trionfi.engine.errors import PlayError
 from trionfi.engine.game import Game
+from trionfi.grammar.problems import RulesError
 
 NO_DECLARATIONS = "nothing; nothing; nothing; nothing"
 
@@ -198,3 +199,74 @@ def test_a_score_that_divides_by_zero_names_the_line_and_the_deal():
         play(rules, 1000)
     assert play(rules.replace("1 /", ""), 1, first=caught.value.deal).lines.min() == 0
     play(rules.replace("1 / tricks won", "if tricks won > 0 then 1 / tricks won else 0"), 1000)
+
+
+@pytest.mark.parametrize(
+    "guarded",
+    [
+        "[score]\nx: if tricks won = 0 then nothing else (if 13 / tricks won > 4 then hearts else spades)",
+        "[tricks]\nx: must play (if 4 / tricks won > 2 then highest(hand) else lowest(hand)) when tricks won > 0",
+    ],
+)
+def test_a_division_that_chooses_cards_fails_only_where_it_is_not_guarded(guarded):
+    play(f"extends: whist\n{guarded}\n", 500)
+    unguarded = guarded.replace("tricks won = 0", "tricks won = 14").replace(" when tricks won > 0", "")
+    with pytest.raises(PlayError, match="divides by zero"):
+        play(f"extends: whist\n{unguarded}\n", 500)
+
+
+BID_TRUMPS = """players: 4
+deck: standard
+[deal]
+each: 12
+talon: 4
+[bid]
+ladder: low < high
+[discard]
+who: taker
+takes: talon
+keep: must not discard trump cards
+[tricks]
+trump cards: if ((low: 1, high: 2) by contract) = 2 then spades else hearts
+[score]
+score: tricks won
+"""
+
+
+@pytest.mark.parametrize(("bid", "plain"), [("low", "spades"), ("high", "hearts")])
+def test_trumps_that_depend_on_the_contract_are_known_after_the_bidding(bid, plain):
+    game = dealt(BID_TRUMPS, {1: "2..9 of hearts, 2..5 of spades"}, "6..9 of spades")
+    make(game, f"{bid}; pass; pass; pass")
+    assert legal(game) == [f"{rank} of {plain}" for rank in range(2, 10)]
+
+
+def test_the_numbers_to_bid_are_worked_out_for_each_bidder():
+    game = Game(rules_of("extends: spades\n[bid]\nnumbers: 0..(13 - sum(bid))\n"))
+    make(game, "5; 6")
+    assert legal(game) == ["0", "1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (BID_TRUMPS.replace("[discard]", "x: must bid high when holding(trump cards)\n[discard]"), "is over"),
+        ("extends: whist\n[tricks]\ntrump cards: suit(trick(1))\n", "not known until"),
+        ("extends: tarocchi\n[names]\ndealer: left\n", "always the dealer who discards"),
+        ("extends: spades\n[discard]\nwho: everyone\ncount: 1\nwhen: bid > 0\n", "the same for all"),
+        ("extends: thirteens\nhands: 3\n", "has to say when it is won"),
+    ],
+)
+def test_rules_that_would_quietly_mean_something_else_are_refused(text, cause):
+    with pytest.raises(RulesError, match=cause):
+        rules_of(text)
+
+
+def test_without_a_score_line_the_score_follows_the_win():
+    played = play("extends: beat-the-devil\n[score]\nwin: cards in stock <= 20\n", 2000)
+    assert np.array_equal(played.score, played.outcome) and played.score.mean() > 0.1
+
+
+def test_face_values_that_no_rule_uses_get_a_warning():
+    (warning,) = rules_of("extends: war\n[values]\n2: 15\n").warnings
+    assert "[deck]" in warning.mend
+    assert not rules_of("extends: thirteens\n[values]\nqueen: 11\n").warnings

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playing import assert_near, line, play, rules_of
 
-from trionfi.grammar.problems import TrionfiError
+from trionfi import TrionfiError, strategy
 
 TRICK_GAMES = ["tarocchi", "french-tarot", "hearts", "spades"]
 
@@ -76,3 +76,30 @@ def test_the_aim_decides_between_the_win_and_the_score():
 def test_searches_repeat_exactly_and_their_effort_matters():
     first, again, other = (play("tarocchi", 3, f"ismcts:sims={sims}").score for sims in (20, 20, 40))
     assert np.array_equal(first, again) and not np.array_equal(first, other)
+
+
+@pytest.mark.parametrize("variant", ["simple-pairs", "elevens", "thirteens", "beat-the-devil-pairs"])
+def test_where_no_choice_matters_every_move_has_the_same_exact_chance(variant):
+    spreads = []
+
+    @strategy(exact=True)
+    def compare(view):
+        chances = [view.exact_chance(move) for move in view.moves]
+        spreads.append(max(chances) - min(chances))
+        return view.moves[-1]
+
+    assert play(variant, 150, compare).choices.sum() > 100
+    assert max(spreads) < 1e-12
+
+
+def test_greedy_makes_most_of_its_spades_contracts_and_sometimes_bids_nil():
+    played = play("spades", 2000, "greedy")
+    assert line(played, "spades", "made").mean() > 0.7
+    assert line(played, "spades", "nil").mean() > 0
+
+
+def test_a_rare_declaration_leaves_most_of_greedys_games_as_they_were():
+    rare = "extends: french-tarot\n[declare]\nmisery: may announce when no trumps of hand\n"
+    assert (play(rare, 200, "greedy").score != play("french-tarot", 200, "greedy").score).any(
+        axis=1
+    ).mean() < 0.05

@@ -6,7 +6,7 @@ from trionfi.engine.machine.state import Game
 from trionfi.engine.native.primitives import bit_count, first_bit, has, no_cards, only
 from trionfi.engine.native.routines import inline, routine
 from trionfi.engine.rules.basics import MOST_CARDS, Card, Seat
-from trionfi.engine.rules.sections.battle import SHUFFLED, WINNER_FIRST
+from trionfi.engine.rules.sections.battle import Winnings
 
 _RING = MOST_CARDS - 1
 
@@ -48,13 +48,13 @@ def _turn_cards(game: Game, fighters: int, face_down: int) -> int:
 @inline
 def _collect(game: Game, winner: Seat) -> None:
     winnings = game.rules.battle.winnings
-    if winnings == SHUFFLED:
+    if winnings == Winnings.SHUFFLED:
         for top in range(game.pot_size - 1):
             other = top + random_below(game.shuffle, game.pot_size - top)
             game.pot[top], game.pot[other] = game.pot[other], game.pot[top]
     for takes_own in (True, False):
         for index in range(game.pot_size):
-            if takes_own == (winnings != WINNER_FIRST or game.pot_owner[index] == winner):
+            if takes_own == (winnings != Winnings.WINNER_FIRST or game.pot_owner[index] == winner):
                 _put_under(game, winner, game.pot[index])
     game.pot_size = 0
 

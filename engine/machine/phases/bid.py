@@ -13,7 +13,8 @@ PASS = 0  # on a ladder
 
 @routine
 def _ask(game: Game) -> bool:
-    rules, bids = game.rules.bid, game.bids_offered
+    rules = game.rules.bid
+    bids = game.bids_offered = cards_of(game, rules.offered[game.turn])
     if rules.is_ladder:
         bids = bids & ~below(game.contract) & ~only(game.contract) | only(PASS)
     offer_within(game, Kind.BID, bids if bids else only(0), rules.duties[game.turn])
@@ -22,7 +23,6 @@ def _ask(game: Game) -> bool:
 
 @inline
 def begin(game: Game) -> bool:
-    game.bids_offered = cards_of(game, game.rules.bid.offered)
     game.turn = starter(game, game.rules.bid.first)
     return _ask(game)
 

@@ -6,7 +6,7 @@ from trionfi.engine.machine.state import Game
 from trionfi.engine.machine.vm import cards_of, offer, offer_within, player_of
 from trionfi.engine.native.primitives import below, has, only
 from trionfi.engine.native.routines import inline, routine
-from trionfi.engine.rules.basics import NOBODY
+from trionfi.engine.rules.basics import NOBODY, Phase
 
 
 @routine
@@ -43,5 +43,6 @@ def apply(game: Game, choice: int) -> bool:
         for seat in range(rules.players):
             if has(game.hand[seat], choice):
                 form_sides(game, seat)
-    game.trumps = cards_of(game, rules.tricks.trumps)
+    if rules.tricks.trumps_after == Phase.CALL:  # a duty on the partner's card may read them
+        game.trumps = cards_of(game, rules.tricks.trumps)
     return game.kind == Kind.SUIT and _ask_for_card(game)

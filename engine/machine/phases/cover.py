@@ -6,7 +6,7 @@ from trionfi.engine.machine.phases.matches import add_wild, list_groups, list_na
 from trionfi.engine.machine.state import Game, Piles
 from trionfi.engine.native.primitives import bit_count, clearing, first_bit
 from trionfi.engine.native.routines import inline, routine
-from trionfi.engine.rules.basics import MOST_CARDS, Card
+from trionfi.engine.rules.basics import Card
 from trionfi.engine.rules.sections.cover import WILD_GROUP
 
 OPEN_PILE = 0  # the choice with no piles in it
@@ -140,7 +140,7 @@ def _start_placing(game: Game) -> bool:
     if bit_count(piles) <= game.stock_left:
         return False
     game.uncovered = piles
-    game.last_match_count = min(game.move_count, MOST_CARDS)
+    game.last_match_count = game.move_count
     for index in range(game.last_match_count):
         game.last_matches[index] = choice_of(game.options[index])
     game.kind = Kind.PLACE

@@ -43,7 +43,7 @@ def begin(game: Game) -> bool:
     game.talon = _take(game, shares.talon)
     if rules.deal.turn_up == TurnUp.NEXT_CARD and game.drawn < rules.deck.size:
         game.turned = _take(game, 1)
-    if rules.phases >> Phase.TRICKS & 1:
+    if rules.phases >> Phase.TRICKS & 1 and rules.tricks.trumps_after == Phase.DEAL:
         game.trumps = cards_of(game, rules.tricks.trumps)
     game.is_void = holds(game, rules.deal.is_void)
     return False

@@ -10,6 +10,8 @@ from trionfi.engine.rules.basics import NOBODY, Card, Cards, Seat
 from trionfi.engine.rules.scope import Moment
 from trionfi.engine.rules.sections.tricks import InLastTrick
 
+SHORT_DECK = 64
+SITUATIONS = 2 * len(Moment)  # each seat has duties for each moment, of the first trick and of the others
 _MOMENTS = len(Moment)
 _TRUMP_POWER = 1 << 20
 _NO_POWER = 1  # what a card has to beat in an empty trick; powers are even, so a tie can add 1
@@ -17,7 +19,7 @@ _NO_POWER = 1  # what a card has to beat in an empty trick; powers are even, so 
 
 @inline
 def _ask(game: Game, is_short: bool) -> bool:
-    duties = game.rules.tricks.duties[2 * _MOMENTS * game.turn + game.situation]
+    duties = game.rules.tricks.duties[SITUATIONS * game.turn + game.situation]
     offer(game, Kind.PLAY, narrow(game, trimmed(game.hand[game.turn], is_short), duties, is_short))
     return True
 
@@ -88,7 +90,7 @@ def apply(game: Game, card: Card) -> bool:
 
 @inline
 def apply_short(game: Game, card: Card) -> bool:
-    """`apply` for a deck of at most 64 cards, which takes half the work."""
+    """`apply` for a deck of at most `SHORT_DECK` cards, which takes half the work."""
     return _apply(game, card, True)
 
 

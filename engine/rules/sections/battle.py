@@ -1,6 +1,7 @@
 """`[battle]`: everyone turns a card, and the highest takes them all."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 
 from trionfi.engine.rules.basics import MOST_CARDS, MOST_ROUNDS
 from trionfi.engine.rules.reader import Reader, Schema, Setting
@@ -20,7 +21,12 @@ SCHEMA = Schema(
         Setting("most rounds", "5000", "A game still going after so many rounds is capped.", "20000"),
     ),
 )
-SHUFFLED, IN_ORDER, WINNER_FIRST = range(3)
+
+
+class Winnings(IntEnum):
+    SHUFFLED = 0
+    IN_ORDER = 1
+    WINNER_FIRST = 2
 
 
 @dataclass(frozen=True)

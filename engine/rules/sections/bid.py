@@ -39,7 +39,7 @@ SCHEMA = Schema(
 @dataclass(frozen=True)
 class BidRules:
     is_ladder: bool
-    offered: Formula  # a set of bids; on a ladder 0 is the pass
+    offered: tuple[Formula, ...]  # each seat's set of bids; on a ladder 0 is the pass
     first: Formula
     goes_round: bool
     void_if_all_pass: bool
@@ -85,9 +85,9 @@ def read(reader: Reader) -> BidRules:
     if reader.has("sides") and len(set(game.teams)) < game.players:
         reader.fail("sides", "`teams` already says who plays together", "Turn one of them `off`.")
     ladder: Cards = set_of([0, *game.contracts.values()])
-    offered = reader.build.assembler.formula(game.graph.cards(ladder))
+    offered = (reader.build.assembler.formula(game.graph.cards(ladder)),) * game.players
     if not is_ladder:
-        offered = reader.formula("numbers", Kind.BIDS, Scope(game, reader.scope.phase, viewer=NOBODY))
+        offered = reader.by_seat("numbers", Kind.BIDS, Scope(game, reader.scope.phase, viewer=NOBODY))
         _check_numbers(reader)
     return BidRules(
         is_ladder=is_ladder,

@@ -46,7 +46,7 @@ def read(reader: Reader) -> CallRules:
     if tiers and not reader.game.sides_by_bidding:
         cause = "a partner can be called only where the bidding decides the sides"
         reader.fail("partner holds", cause, "Give `[bid]` a `ladder`, and leave out `teams`.")
-    if tiers and reader.has("who") and not reader.says("who", "taker"):
+    if tiers and reader.has("who") and not reader.names_player("who", "taker"):
         reader.fail("who", "only the taker can call a partner")
     if not tiers and (reader.has("secret") or reader.own_lines):
         reader.fail("secret", "`secret` and duties matter only with `partner holds`")

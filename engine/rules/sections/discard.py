@@ -48,10 +48,16 @@ def read(reader: Reader, deal: DealRules) -> DiscardRules:
     is_played = reader.formula("when", Kind.CONDITION, public)
     who = is_played if everyone else reader.formula("who", Kind.PLAYER, public)
     count = reader.whole("count", 1, MOST_CARDS) if everyone or reader.has("count") else None
+    if everyone and len({reader.node("when", Kind.CONDITION, each) for each in public.everyone()}) > 1:
+        reader.fail(
+            "when", "`when` has to be the same for all the players", "Use `anyone(…)` or `everyone(…)`."
+        )
     for shares in deal.shares:
         if takes and (everyone or not shares.talon):
             reader.fail("takes", "this needs one player to take it, and a `talon` in `[deal]`")
-        if shares.dealer_extra and (not reader.says("who", "dealer") or reader.has("when")):
+        if shares.dealer_extra and (
+            everyone or not reader.names_player("who", "dealer") or reader.has("when")
+        ):
             reader.fail("who", "the dealer gets extra cards, so it is always the dealer who discards")
         if not everyone:
             _check_count(reader, shares, bool(takes), count)

@@ -52,7 +52,15 @@ def read(reader: Reader, top: Reader) -> ScoreRules:
     scores = _scores(reader, players)
     afterwards = [replace(player, hand_scores=tuple(scores)) for player in players]
     wins = [reader.node("win", Kind.CONDITION, player) for player in afterwards if reader.has("win")]
+    is_unscored = not (reader.has("score") or reader.has("team score"))
+    if wins and is_unscored and reader.build.hands == 1:
+        scores = _by_team(reader, wins, [graph.zero] * len(wins))
     if Phase.COVER in reader.game.phases and not wins:
+        if reader.build.hands > 1:
+            cause = "a patience of several hands has to say when it is won"
+            top.fail(
+                "until" if top.has("until") else "hands", cause, "Add `win: running score >= 2` to `[score]`."
+            )
         wins = [WORDS["stock is empty"].build(reader.scope)]
     endings = [top.node("until", Kind.CONDITION, player) for player in afterwards if top.has("until")]
     for node in tree.walk(until.value if (until := top.build.resolved.line("", "until")) else None):
@@ -89,9 +97,12 @@ def _line(reader: Reader, line: tree.Line, player: Scope) -> Node:
 
 
 def _scores(reader: Reader, players: list[Scope]) -> list[Node]:
-    graph, teams = reader.game.graph, reader.game.teams
     own = [_own_score(reader, player) for player in players]
-    shared = [reader.node("team score", Kind.NUMBER, player) for player in players]
+    return _by_team(reader, own, [reader.node("team score", Kind.NUMBER, player) for player in players])
+
+
+def _by_team(reader: Reader, own: list[Node], shared: list[Node]) -> list[Node]:
+    graph, teams = reader.game.graph, reader.game.teams
     return [
         graph.reduce(Op.ADD, [shared[team], *(own[seat] for seat, side in enumerate(teams) if side == team)])
         for team in teams

@@ -1,5 +1,6 @@
 """`[tricks]`: who leads, what must be played, and what wins."""
 
+import contextlib
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
@@ -11,6 +12,7 @@ from trionfi.engine.rules.faces import STRENGTH_BAND
 from trionfi.engine.rules.reader import Reader, Schema, Setting
 from trionfi.engine.rules.scope import Kind, Moment
 from trionfi.grammar import tree
+from trionfi.grammar.problems import RulesError
 
 SCHEMA = Schema(
     "tricks",
@@ -64,6 +66,7 @@ class InLastTrick(IntEnum):
 class TrickRules:
     leader: Formula
     trumps: Formula
+    trumps_after: int  # the phase at whose end they are known
     trumps_set_suit: bool
     last_wins_ties: bool
     never_wins: Cards
@@ -87,8 +90,12 @@ def with_trump_order(reader: Reader) -> Deck:
 
 def read_trumps(reader: Reader) -> Formula:
     """Also tells the game whether its trumps ever change, which the other sections then fold."""
-    public = replace(reader.scope, viewer=NOBODY)
     reader.game.fixed_trumps = 0  # so that `trump cards` cannot be defined by itself
+    for phase in reader.game.phases[:-1]:  # find the first by whose end its words are all known
+        reader.game.trumps_after, public = phase, replace(reader.scope, phase=phase, viewer=NOBODY)
+        with contextlib.suppress(RulesError):
+            reader.build.expressions.node(reader.expr("trump cards"), Kind.CARDS, public)
+            break
     nodes = [reader.node("trump cards", Kind.CARDS, player) for player in public.everyone()]
     formula = reader.formula("trump cards", Kind.CARDS, public)
     reader.game.fixed_trumps = nodes[0].constant if len(set(nodes)) == 1 and reader.build.is_sound else None
@@ -106,6 +113,7 @@ def read(reader: Reader, trumps: Formula) -> TrickRules:
     return TrickRules(
         leader=reader.formula("leader", Kind.PLAYER),
         trumps=trumps,
+        trumps_after=reader.game.trumps_after,
         trumps_set_suit=reader.choice("suit set by") == 0,
         last_wins_ties=reader.choice("ties") == 1,
         never_wins=reader.cards("never wins"),
