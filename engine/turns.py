@@ -5,6 +5,7 @@ no call and no test of the phase. Built-ins and plugins get the same loop.
 """
 
 from collections.abc import Callable
+from enum import IntEnum
 
 from trionfi.engine.machine.flow import finish, is_legal, note_move, step
 from trionfi.engine.machine.moves import choice_of
@@ -17,8 +18,13 @@ from trionfi.engine.view.handles import behind
 from trionfi.engine.view.table import View
 from trionfi.engine.view.viewpoint import Viewpoint
 
-_GOES_ON, _HAND_IS_OVER, _REFUSED = range(3)
 _Choose = Callable[[View], Move]
+
+
+class _Turn(IntEnum):
+    GOES_ON = 0
+    ENDS_HAND = 1
+    NOT_MADE = 2  # the move is left in the viewpoint
 
 
 @inline
@@ -37,10 +43,10 @@ def _turn(choose: _Choose, phase: Phase, apply: Callable[[Game, int], bool]) -> 
         move = choose(view)
         if not is_legal(game, move):
             viewpoint.move = move
-            return _REFUSED
+            return _Turn.NOT_MADE
         count_move(viewpoint)
         note_move(game, move)
-        return _GOES_ON if apply(game, choice_of(move)) else _HAND_IS_OVER
+        return _Turn.GOES_ON if apply(game, choice_of(move)) else _Turn.ENDS_HAND
 
     return inline(take_turn)
 
@@ -53,10 +59,10 @@ def _loop(choose: _Choose) -> Callable[[View], int]:
         while game.phase == phase and viewpoint.chairs[game.turn].policy == policy:
             viewpoint.move = choose(view)
             if not (viewpoint.may_move and is_legal(game, viewpoint.move)):
-                return _REFUSED
+                return _Turn.NOT_MADE
             count_move(viewpoint)
             step(game, viewpoint.move)
-        return _GOES_ON
+        return _Turn.GOES_ON
 
     return inline(play_on)
 
@@ -69,36 +75,36 @@ def policy_of(choose: _Choose) -> Callable[[View], int]:
     cover_group = _turn(choose, Phase.COVER, cover.apply_to_groups)
 
     def take_turns(view: View) -> int:
-        viewpoint, status = behind(view), _GOES_ON
+        viewpoint, status = behind(view), _Turn.GOES_ON.value
         game = viewpoint.game
         if viewpoint.may_move and game.phase == Phase.TRICKS:
             policy = viewpoint.chairs[game.turn].policy
             while (
                 game.rules.deck.size <= tricks.SHORT_DECK
-                and status == _GOES_ON
+                and status == _Turn.GOES_ON
                 and viewpoint.chairs[game.turn].policy == policy
             ):
                 game.legal = trimmed(game.legal, True)
                 status = play_short(view)
-            while status == _GOES_ON and viewpoint.chairs[game.turn].policy == policy:
+            while status == _Turn.GOES_ON and viewpoint.chairs[game.turn].policy == policy:
                 status = play_card(view)
         elif viewpoint.may_move and game.only_groups:
-            while status == _GOES_ON:
+            while status == _Turn.GOES_ON:
                 assume(game.turn == 0)
                 assume(game.shuffle_mask == SHUFFLED)  # only a game stepped by hand is stacked
                 # Each loop gets a copy of the turn, in which all that follows from its condition folds away.
-                while status == _GOES_ON and not game.ready_groups:
+                while status == _Turn.GOES_ON and not game.ready_groups:
                     assume(game.move_count == 1)
                     assume(game.options[0] == cover.OPENING)
                     status = cover_group(view)
-                while status == _GOES_ON and game.ready_groups and game.move_count == 1:
+                while status == _Turn.GOES_ON and game.ready_groups and game.move_count == 1:
                     status = cover_group(view)
-                if status == _GOES_ON and game.move_count > 1:
+                if status == _Turn.GOES_ON and game.move_count > 1:
                     status = cover_group(view)
         else:
             status = play_on(view)
-        if status == _HAND_IS_OVER:
+        if status == _Turn.ENDS_HAND:
             finish(game)
-        return status != _REFUSED
+        return status != _Turn.NOT_MADE
 
     return take_turns

@@ -109,7 +109,8 @@ class Position:
             lines[fact.about]: replace(lines[fact.about], value=fact.value)
             for fact in filter(self._is_score_line, self.example.given)
         }
-        rules = rules.with_lines(given) if given else rules
+        has_past = any(fact.about.startswith("previous ") for fact in self.example.given)
+        rules = rules.with_lines(given, has_past) if given or has_past else rules
         program = rules.program
         changes: dict[str, Any] = {}
         if self.phase in _STARTERS:

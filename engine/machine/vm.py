@@ -181,7 +181,7 @@ def number_at(game: Game, slot: Slot) -> float:
     return number
 
 
-@routine
+@inline
 def number_of(game: Game, formula: Formula) -> float:
     if len(formula.code.steps):
         run(game, formula.code)

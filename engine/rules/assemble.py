@@ -25,24 +25,31 @@ class Assembler:
         return self._slots[node]
 
     def code(self, roots: Iterable[Node]) -> Code:
-        """The instructions that work out all the roots, each shared step once."""
+        """The instructions that work out all the roots, each shared step once.
+
+        They go level by level, so that neighbours need not wait for each other.
+        """
         roots = list(roots)
         doubts = [root.doubt for root in roots if root.doubt]
-        code = []
-        done: set[Node] = set()
-        waiting = [(root, False) for root in (*roots, *doubts)]
-        while waiting:
-            node, is_ready = waiting.pop()
-            if node.op is None or node in done:
-                continue
-            if is_ready:
-                done.add(node)
-                a, b, c, *_ = map(self.slot, node.operands * 3)  # unused operands repeat the first
-                code.append(Instruction(node.op, self.slot(node), a, b, c))
-            else:
-                waiting += [(node, True), *((operand, False) for operand in node.operands)]
-        code += [Instruction(Op.REQUIRE, *[self.slot(doubt)] * 4) for doubt in doubts]
-        return Code(tuple(code))
+        levels = _levels([*roots, *doubts])
+        steps = []
+        for node in sorted(levels, key=lambda node: (levels[node], node.op)):
+            a, b, c, *_ = map(self.slot, node.operands * 3)  # unused operands repeat the first
+            steps.append(Instruction(node.op or 0, self.slot(node), a, b, c))
+        return Code((*steps, *(Instruction(Op.REQUIRE, *[self.slot(doubt)] * 4) for doubt in doubts)))
 
     def formula(self, node: Node) -> Formula:
         return Formula(self.code([node]), self.slot(node))
+
+
+def _levels(roots: list[Node]) -> dict[Node, int]:
+    """For each operation behind the roots, the longest chain of operations that it waits for."""
+    levels: dict[Node, int] = {}
+    waiting = [(root, False) for root in roots]
+    while waiting:
+        node, is_ready = waiting.pop()
+        if is_ready:
+            levels[node] = max(levels.get(operand, -1) for operand in node.operands) + 1
+        elif node.op is not None and node not in levels:
+            waiting += [(node, True), *((operand, False) for operand in node.operands)]
+    return levels

@@ -122,6 +122,7 @@ def _outline(build: Build, top: Reader) -> tuple[str, ...]:
         raise RulesError([])
     game.is_clockwise = not top.says("direction", "anticlockwise") and top.choice("direction") == 0
     build.hands = table.read_hands(top)
+    game.has_past = build.hands > 1 or resolved.has_past
     game.phases = _phases(top)
     game.score_lines = {line.name.key: line for line in resolved.lines("score") if line.name.key != "best"}
     game.declarations = tuple(line.name.key for line in resolved.lines("declare"))

@@ -81,6 +81,7 @@ class Graph:
         self._nodes: dict[object, Node] = {}
         self._expressions = 0.0
         self.zero, self.one = self.number(0), self.number(1)
+        self.starting_zero = Node(False, 0.0)  # folds like `zero`, but is no mistake to divide by
         self.nothing = self.cards(0)
 
     @property

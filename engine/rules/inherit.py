@@ -26,6 +26,7 @@ class Resolved:
     headings: dict[str, tree.Name] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     own_files: frozenset[str] = frozenset()  # those that were asked for, as spans name them
+    has_past: bool = False  # an example may give values from a hand before the first
 
     def lines(self, section: str) -> list[tree.Line]:
         return self.sections.get(section, [])

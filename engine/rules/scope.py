@@ -51,6 +51,7 @@ class Outline:
     is_clockwise: bool = True
     sides_by_bidding: bool = False
     secret_sides: bool = False
+    has_past: bool = False  # otherwise `previous` is always 0, and a score folds it
     fixed_trumps: int | None = None  # the trump cards, if they never change
     remembered: dict[str, tree.Expr] = field(default_factory=dict)  # what `previous` asks for
     trumps_after: Phase = Phase.DEAL  # otherwise, the phase at whose end they are known

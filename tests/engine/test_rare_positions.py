@@ -205,7 +205,7 @@ def test_a_score_that_divides_by_zero_names_the_line_and_the_deal():
     "guarded",
     [
         "[score]\nx: if tricks won = 0 then nothing else (if 13 / tricks won > 4 then hearts else spades)",
-        "[tricks]\nx: must play (if 4 / tricks won > 2 then highest(hand) else lowest(hand)) when tricks won > 0",
+        "[tricks]\nx: must play (if 4 / tricks won > 2 then hearts else spades) when tricks won > 0",
     ],
 )
 def test_a_division_that_chooses_cards_fails_only_where_it_is_not_guarded(guarded):
@@ -270,3 +270,8 @@ def test_face_values_that_no_rule_uses_get_a_warning():
     (warning,) = rules_of("extends: war\n[values]\n2: 15\n").warnings
     assert "[deck]" in warning.mend
     assert not rules_of("extends: thirteens\n[values]\nqueen: 11\n").warnings
+
+
+def test_previous_is_zero_in_a_game_of_one_hand_and_may_still_be_guarded():
+    rules = "extends: whist\n[score]\nx: if hand number = 1 then 7 + previous x else 10 / previous x\n"
+    assert set(line(play(rules, 5), rules, "x").ravel()) == {7}
