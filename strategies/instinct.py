@@ -1,5 +1,6 @@
 """A move by rule of thumb, without looking ahead. `greedy` plays by it, and the searchers play out by it."""
 
+from trionfi.engine.native.primitives import pick
 from trionfi.engine.native.routines import inline, routine
 from trionfi.engine.rules.basics import NOBODY, Card, Move, Phase
 from trionfi.engine.view.table import View
@@ -55,8 +56,7 @@ def _play(view: View) -> Move:
             chance += (1.0 - chance) * (0.35 if partner_to_come else 0.0)
         value = (chance - 0.5) * (pot + (0.0 if view.is_kept(card) else view.worth(card)))
         value -= 1.5 * stake * (1.0 if view.is_kept(card) else view.strength(card) ** 2)
-        if value > best_value:
-            best, best_value = move, value
+        best, best_value = pick(value > best_value, move, best), max(value, best_value)
     return best
 
 
@@ -129,15 +129,25 @@ def _appeal(view: View, move: Move) -> float:
 
 
 @routine
-def instinct(view: View) -> Move:
-    """A sensible move by rule of thumb, in any phase of any game. It never bids on a ladder or declares."""
+def _most_appealing(view: View) -> Move:
     best, best_appeal = view.moves[0], _LOWEST
-    if len(view.moves) == 1:
-        return best
-    if view.phase == Phase.TRICKS:
-        return _play(view)
     for move in view.moves:
         appeal = _appeal(view, move)
         if appeal > best_appeal:
             best, best_appeal = move, appeal
     return best
+
+
+@inline
+def by_instinct(view: View) -> Move:
+    """`instinct`, for the loop of a playout."""
+    if len(view.moves) == 1:
+        for move in view.moves:
+            return move
+    return _play(view) if view.phase == Phase.TRICKS else _most_appealing(view)
+
+
+@routine
+def instinct(view: View) -> Move:
+    """A sensible move by rule of thumb, in any phase of any game. It never bids on a ladder or declares."""
+    return by_instinct(view)

@@ -2,10 +2,10 @@
 
 from enum import IntEnum
 
-from trionfi.engine.native.routines import inline
+from trionfi.engine.native.routines import inline, routine
 from trionfi.engine.rules.basics import Move, Seat
 from trionfi.engine.view.table import World
-from trionfi.strategies.instinct import instinct
+from trionfi.strategies.instinct import by_instinct
 
 
 class Aim(IntEnum):
@@ -15,10 +15,10 @@ class Aim(IntEnum):
     WIN = 1
 
 
-@inline
+@routine
 def finish(world: World) -> None:
     while not world.is_over:
-        world.play(instinct(world))
+        world.play(by_instinct(world))
 
 
 @inline

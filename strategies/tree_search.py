@@ -30,7 +30,7 @@ _NODE = np.dtype(
 )
 Tree: TypeAlias = Any  # an array of `_NODE`. Node 0 is the root, and its moves follow in their order.
 _EXPLORATION = 0.7  # in standard deviations of the reward
-_VISITS_TO_GROW = 8  # a node is left to instinct until then, which judges it better than a sparse tree does
+_VISITS_TO_GROW = 24  # a node is left to instinct until then, which judges it better than a sparse tree does
 
 
 def _child(tree: Tree, node: int, move: Move) -> int:
@@ -62,7 +62,7 @@ def _select(tree: Tree, node: int, world: World, spread: float) -> tuple[int, Mo
         bound = entry.total / entry.visits + _EXPLORATION * spread * doubt
         if bound > best_bound:
             best, best_bound = child, bound
-    may_widen = untried_count and tree[node].visits >= _VISITS_TO_GROW * (tried + 1) ** 3
+    may_widen = untried_count and tree[node].visits >= _VISITS_TO_GROW * (tried + 1) ** 2
     return (0, untried) if may_widen else (best, tree[best].move)
 
 

@@ -93,7 +93,9 @@ def note_move(game: Game, move: Move) -> None:
 def apply_move(game: Game, move: Move) -> None:
     """Make a legal move."""
     note_move(game, move)
-    if game.phase == Phase.TRICKS:
+    if game.phase == Phase.TRICKS and game.rules.deck.size <= tricks.SHORT_DECK:
+        goes_on = tricks.apply_short(game, choice_of(move))
+    elif game.phase == Phase.TRICKS:
         goes_on = tricks.apply(game, choice_of(move))
     elif game.phase == Phase.COVER:
         goes_on = cover.apply(game, choice_of(move))

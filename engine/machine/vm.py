@@ -224,7 +224,7 @@ def narrow(game: Game, choices: Cards, duties: Duties, is_short: bool) -> Cards:
         run(game, duties.code)
     for gate in duties.gates:
         meet = bool(cards_at(game, gate.a) & cards_at(game, gate.b))
-        put_at(game, gate.result, cards_at(game, gate.if_any if meet else gate.if_none))
+        put_at(game, gate.result, cards_at(game, pick(meet, gate.if_any, gate.if_none)))
     free = choices & cards_at(game, duties.free)
     rest = choices ^ free
     for allowed in duties.allowed:

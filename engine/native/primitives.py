@@ -58,12 +58,9 @@ def _itself(_builder: Any, cards: Any) -> Any:
 each = cast("Callable[[Cards], Iterable[Card]]", _itself)
 
 
-@primitive(int, gives=Cards)
-def only(builder: Any, card: Any) -> Any:
-    """The set of one card; for -1, the empty set.
-
-    It is looked up: given a shift, LLVM would update just 32 bits of a set in memory, and the next load
-    of the whole set would stall.
+def _single(builder: Any, card: Any) -> Any:
+    """Looked up: given a shift, LLVM would update just 32 bits of a set in memory, and the next load of
+    the whole set would stall.
     """
     singles = ir.ArrayType(I128, 1 + MOST_CARDS)
     if "singles" not in builder.module.globals:
@@ -75,6 +72,12 @@ def only(builder: Any, card: Any) -> Any:
 
 
 @primitive(int, gives=Cards)
+def only(builder: Any, card: Any) -> Any:
+    """The set of one card; for -1, the empty set."""
+    return _single(builder, card)
+
+
+@primitive(int, gives=Cards)
 def below(builder: Any, card: Any) -> Any:
     """The set of all the numbers under this one, which is at most 127."""
     return builder.sub(builder.shl(I128(1), builder.zext(card, I128)), I128(1))
@@ -82,7 +85,7 @@ def below(builder: Any, card: Any) -> Any:
 
 @primitive(Cards, int, gives=bool)
 def has(builder: Any, cards: Any, card: Any) -> Any:
-    return builder.trunc(builder.lshr(cards, builder.zext(builder.and_(card, I64(127)), I128)), ir.IntType(1))
+    return builder.icmp_unsigned("!=", builder.and_(cards, _single(builder, card)), I128(0))
 
 
 @primitive(Cards, gives=int)

@@ -25,7 +25,6 @@ from numba.core.typing.templates import AbstractTemplate
 
 from trionfi.engine.native import cache
 from trionfi.engine.native.layout import shape_of
-from trionfi.engine.native.sets import SET
 from trionfi.engine.native.structs import type_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -134,7 +133,9 @@ class Routine(_Function):
     ) -> None:
         super().__init__(function, **options)
         self.symbol = symbol or f"{function.__module__}.{function.__name__}"
-        self._options["no_cpython_wrapper"] = SET in (self.signature.return_type, *self.signature.args)
+        self._options["no_cpython_wrapper"] = not all(
+            map(_crosses, (self.signature.return_type, *self.signature.args))
+        )
         self._is_cached = is_cached
         # Numba names machine code after the function and a counter, which two processes can share.
         function.__qualname__ = self.symbol if is_cached else f"{self.symbol}.uncached"
@@ -179,6 +180,11 @@ class Routine(_Function):
         shape = context.call_conv.get_function_type(self.signature.return_type, self.signature.args)
         callee = cgutils.get_or_insert_function(builder.module, shape, self.symbol)
         return call(context, builder, callee, self.signature, values)
+
+
+def _crosses(kind: Any) -> bool:
+    """Whether values of the type can go between Python and compiled code."""
+    return getattr(kind, "crosses_to_python", True)
 
 
 def _rebuild(called: list[str], reduced: Any) -> Any:

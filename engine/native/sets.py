@@ -16,6 +16,8 @@ I64, I128 = ir.IntType(64), ir.IntType(128)
 
 
 class SetType(types.IterableType):  # type: ignore[misc]
+    crosses_to_python = False
+
     def __init__(self) -> None:
         super().__init__("Cards")
 

@@ -24,6 +24,8 @@ class ViewType(types.Type):  # type: ignore[misc]
 
 
 class WorldType(types.Type):  # type: ignore[misc]
+    crosses_to_python = False
+
     def can_convert_to(self, _context: Any, other: Any) -> Any:
         return Conversion.safe if other == VIEW else None
 

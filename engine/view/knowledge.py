@@ -78,7 +78,7 @@ def is_face_down(game: Game, kind: int, seat: Seat, card: Card) -> bool:
 def out_of_play(game: Game) -> Cards:
     """The cards that the seat on turn knows to be in nobody's hand."""
     cards = game.played | game.discards[game.turn]
-    for seat in range(game.rules.players):
+    for seat in range(game.rules.players if game.rules.discard.shown else 0):
         cards |= game.discards[seat] & game.rules.discard.shown
     return cards | game.turned if game.rules.deal.turn_up == TurnUp.NEXT_CARD else cards
 

@@ -382,6 +382,7 @@ def is_kept(view: Viewpoint, card: Card) -> bool:
 def _appraisal(view: Viewpoint) -> Appraisal:
     if not view.appraisal.is_made:
         appraise(view.appraisal)
+    assume(view.appraisal.is_made)  # so that a loop which asks again need not look again
     return view.appraisal
 
 

@@ -1,7 +1,7 @@
 """What can be done with a sampled world. A docstring here is that word's documentation."""
 
 from trionfi.engine.machine.chance import random_bits
-from trionfi.engine.machine.flow import step
+from trionfi.engine.machine.flow import apply_move
 from trionfi.engine.machine.phases.score import lead_of, outcome_of
 from trionfi.engine.native.primitives import address_of, heed_signals
 from trionfi.engine.native.routines import inline, routine
@@ -43,7 +43,7 @@ def is_over(world: Viewpoint) -> bool:
 @inline
 def play(world: Viewpoint, move: Move) -> None:
     """Make a legal move for the seat on turn. The world then shows the next seat's view."""
-    step(world.game, checked_move(world, move))
+    apply_move(world.game, checked_move(world, move))
 
 
 @inline

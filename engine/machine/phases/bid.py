@@ -4,14 +4,14 @@ from trionfi.engine.machine.moves import Kind
 from trionfi.engine.machine.seats import after, form_sides, starter
 from trionfi.engine.machine.state import Game
 from trionfi.engine.machine.vm import cards_of, offer_within
-from trionfi.engine.native.primitives import below, only
-from trionfi.engine.native.routines import inline, routine
+from trionfi.engine.native.primitives import below, only, pick
+from trionfi.engine.native.routines import inline
 from trionfi.engine.rules.basics import NOBODY, Seat
 
 PASS = 0  # on a ladder
 
 
-@routine
+@inline
 def _ask(game: Game) -> bool:
     rules = game.rules.bid
     bids = game.bids_offered = cards_of(game, rules.offered[game.turn])
@@ -40,9 +40,8 @@ def apply(game: Game, bid: int) -> bool:
     game.bid[seat] = bid
     game.has_bid[seat] = 1
     game.has_passed[seat] = bid == PASS
-    if bid > game.contract:
-        game.contract = bid
-        game.taker = seat
+    game.taker = pick(bid > game.contract, seat, game.taker)
+    game.contract = max(bid, game.contract)
     for _ in range(rules.players - 1):
         seat = after(game, seat)
         if _has_a_say(game, seat):

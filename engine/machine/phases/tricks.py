@@ -116,21 +116,21 @@ def _apply(game: Game, card: Card, is_short: bool) -> bool:
     # 4. The next player is asked, in this trick or the next.
     if game.trick_size < game.rules.players:
         game.turn = after(game, seat)
-    elif not _close_trick(game):
+    elif not _close_trick(game, is_short):
         return False
     return _ask(game, is_short)
 
 
 @inline
-def _close_trick(game: Game) -> bool:
-    rules = game.rules.tricks
-    winner = game.leader if game.winner == NOBODY else game.winner
-    if game.trick & (rules.kept | rules.completes_sweep):
+def _close_trick(game: Game, is_short: bool) -> bool:
+    rules, trick = game.rules.tricks, trimmed(game.trick, is_short)
+    winner = pick(game.winner == NOBODY, game.leader, game.winner)
+    if trick & (rules.kept | rules.completes_sweep):
         winner = _settle_special_cards(game, winner)
     else:
-        game.won[winner] |= game.trick
+        game.won[winner] |= trick
     game.tricks_won[winner] += 1
-    game.trick_cards[game.trick_number - 1] = game.trick
+    game.trick_cards[game.trick_number - 1] = trick
     game.trick_winners[game.trick_number - 1] = winner
     _open_trick(game, winner)
     if game.trick_number <= game.trick_count:
