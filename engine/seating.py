@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from trionfi.engine.machine.loader import load_program
 from trionfi.engine.players import Player
-from trionfi.engine.rules.basics import Seat
+from trionfi.engine.rules.basics import Seat, set_of
 from trionfi.engine.rules.load import Rules
 from trionfi.engine.view.table import Window
 from trionfi.engine.view.viewpoint import new_viewpoint
@@ -34,3 +34,8 @@ class Seating:
         if self.players[seat] is not player:
             self._deciders[seat, player] = player.sit(self.window, seat, self._deciders.get((seat, player)))
             self.players[seat] = player
+            chairs = self.viewpoint.chairs[: len(self.players)]
+            for chair in chairs:
+                chair.same_policy = set_of(
+                    at for at, other in enumerate(chairs) if other.policy == chair.policy
+                )

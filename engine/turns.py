@@ -55,8 +55,8 @@ def _loop(choose: _Choose) -> Callable[[View], int]:
     def play_on(view: View) -> int:
         viewpoint = behind(view)
         game = viewpoint.game
-        phase, policy = game.phase, viewpoint.chairs[game.turn].policy
-        while game.phase == phase and viewpoint.chairs[game.turn].policy == policy:
+        phase, seats = game.phase, viewpoint.chairs[game.turn].same_policy
+        while game.phase == phase and seats >> game.turn & 1:
             viewpoint.move = choose(view)
             if not (viewpoint.may_move and is_legal(game, viewpoint.move)):
                 return _Turn.NOT_MADE
@@ -78,15 +78,15 @@ def policy_of(choose: _Choose) -> Callable[[View], int]:
         viewpoint, status = behind(view), _Turn.GOES_ON.value
         game = viewpoint.game
         if viewpoint.may_move and game.phase == Phase.TRICKS:
-            policy = viewpoint.chairs[game.turn].policy
+            seats = viewpoint.chairs[game.turn].same_policy
             while (
                 game.rules.deck.size <= tricks.SHORT_DECK
                 and status == _Turn.GOES_ON
-                and viewpoint.chairs[game.turn].policy == policy
+                and seats >> game.turn & 1
             ):
                 game.legal = trimmed(game.legal, True)
                 status = play_short(view)
-            while status == _Turn.GOES_ON and viewpoint.chairs[game.turn].policy == policy:
+            while status == _Turn.GOES_ON and seats >> game.turn & 1:
                 status = play_card(view)
         elif viewpoint.may_move and game.only_groups:
             while status == _Turn.GOES_ON:

@@ -17,7 +17,7 @@ from trionfi.engine.machine.phases import (
 from trionfi.engine.machine.seats import after
 from trionfi.engine.machine.state import Game, Sheet, Turn
 from trionfi.engine.machine.vm import cards_of
-from trionfi.engine.native.primitives import assume, clearing, first_bit, no_cards, only
+from trionfi.engine.native.primitives import assume, clearing, first_bit, low_half, no_cards, only
 from trionfi.engine.native.routines import inline, routine
 from trionfi.engine.rules.basics import MOST_CARDS, Cards, Move, Phase
 
@@ -127,6 +127,8 @@ def is_legal(game: Game, move: Move) -> bool:
         for index in range(1, 0 if found else game.move_count - 1):
             found |= game.options[index] == move
         return found
+    if move & -64 == make_move(game.kind, 0):  # a shift is quicker than a set's look-up
+        return low_half(game.legal) >> choice_of(move) & 1 == 1
     return move & -MOST_CARDS == make_move(game.kind, 0) and bool(game.legal & only(choice_of(move)))
 
 

@@ -223,12 +223,16 @@ def narrow(game: Game, choices: Cards, duties: Duties, is_short: bool) -> Cards:
     if len(duties.code.steps):
         run(game, duties.code)
     for gate in duties.gates:
-        meet = bool(cards_at(game, gate.a) & cards_at(game, gate.b))
-        put_at(game, gate.result, cards_at(game, pick(meet, gate.if_any, gate.if_none)))
+        meet = bool(trimmed(cards_at(game, gate.a), is_short) & trimmed(cards_at(game, gate.b), is_short))
+        put_at(
+            game,
+            gate.result,
+            trimmed(pick(meet, cards_at(game, gate.if_any), cards_at(game, gate.if_none)), is_short),
+        )
     free = choices & cards_at(game, duties.free)
     rest = choices ^ free
     for allowed in duties.allowed:
-        narrowed = trimmed(rest & cards_at(game, allowed), is_short)
-        rest = pick(bool(narrowed), narrowed, rest)
+        narrowed = rest & trimmed(cards_at(game, allowed), is_short)
+        rest = trimmed(pick(bool(narrowed), narrowed, rest), is_short)
     game.duties = duties
     return trimmed(rest | free, is_short)

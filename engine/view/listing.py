@@ -62,7 +62,9 @@ def _item(members: Cards, tag: int, address: int, length: int, index: int) -> in
     index += length if index < 0 else 0
     if not 0 <= index < length:
         raise IndexError("list index out of range")
-    return whole_in(address + 8 * index) if address else tag | nth(members, index)
+    if address:
+        return whole_in(address + 8 * index)
+    return tag | nth(members, index)
 
 
 def _decoded(context: Any, builder: Any, kind: Any, item: Any) -> Any:

@@ -113,7 +113,7 @@ def random(view: Viewpoint, limit: int) -> int:
     if limit <= 0:
         raise ValueError("`random` needs a limit of 1 or more")
     drawn = random_below(view.chairs[view.game.turn].stream, limit)
-    assume(0 <= drawn < limit)  # so that indexing with it needs no check
+    assume((drawn >= 0) & (drawn < limit))  # so that indexing with it needs no check
     return drawn
 
 

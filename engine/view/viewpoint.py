@@ -19,6 +19,7 @@ class Chair(Struct):
     moves: int  # made in this game
     choices: int  # of those, how many had an alternative
     policy: int  # the address of the compiled function that plays here
+    same_policy: int  # a mask of the seats that share it
     function: int  # the `id` of the Python function that it asks, if any
     is_solved: bool
     options: Annotated[list[float], MOST_OPTIONS]
