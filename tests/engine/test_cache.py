@@ -12,7 +12,10 @@ from trionfi.engine.native import cache
 PLAY = """
 from numba.core import compiler
 compiled, compile_extra = [], compiler.compile_extra
-compiler.compile_extra = lambda *given: compiled.append(given[2].__name__) or compile_extra(*given)
+def spy(typing, target, function, *more, **named):
+    compiled.append(function.__name__)
+    return compile_extra(typing, target, function, *more, **named)
+compiler.compile_extra = spy
 from trionfi.engine.batch import Table
 from trionfi.engine.rules.load import load_rules
 from trionfi.strategies.loading import load_strategy
