@@ -163,7 +163,7 @@ def duel(
 def search(rounds: int) -> None:
     print("ismcts on Hearts, against OpenSpiel's ISMCTSBot")
     ours = load_strategy(f"ismcts:sims={SIMULATIONS}")
-    ours.prepare(load_rules("hearts"))
+    duel(0, (), ours, searcher(10))  # compile
     times = [duel(deal, (), ours, searcher(SIMULATIONS, deal))[1:] for deal in range(rounds)]
     ratios = [theirs / own for own, theirs in times]
     show("simulations a second, in the same positions", ratios, "×", "8 or more")

@@ -18,7 +18,7 @@ SCHEMA = Schema(
         Setting(
             "ladder", "prise < garde", "Contracts from the lowest, or a range. Each player outbids or passes."
         ),
-        Setting("numbers", "0..13", "What each player may bid."),
+        Setting("numbers", "0..13", "What each player may bid, worked out on their turn."),
         Setting("first", "dealer", "Who bids first.", "after dealer"),
         Setting(
             "rounds", "one | until all pass", "On a ladder: how long it goes round. A pass is final.", "one"

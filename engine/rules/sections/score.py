@@ -15,7 +15,9 @@ SCHEMA = Schema(
     "Worked out for every player at the end of each hand. Lines may use one another in any order.",
     (
         Setting(
-            "score", "points(won cards)", "The player's score. In a patience or battle it is 1 for a win."
+            "score",
+            "points(won cards)",
+            "The player's score. In a patience or battle, 1 for a win by default.",
         ),
         Setting("team score", "10 * team(bid)", "Added once to the sum of a team's `score` lines.", "0"),
         Setting("best", "highest | lowest", "Which score wins.", "highest"),
