@@ -101,6 +101,9 @@ def _gist(error: Exception) -> str:
     rows = [row.strip() for row in text.partition('File "')[0].splitlines()]
     causes = [row for row in rows if row and not row.startswith(noise)]
     own = [row for row in causes if "has to return a move" in row]
+    own += ["`key=` and other functions passed as values do not compile; write a loop"] * (
+        "may escape" in text
+    )
     return "\n".join(
         [*(f"    {row}" for row in (own[:1] or causes[:3])), *([place[0].rstrip()] if place else [])]
     )

@@ -69,6 +69,10 @@ def stale(view):
     view.sample()
     return first.moves[0]
 
+@strategy(compiled=True)
+def keyed(view):
+    return max(view.moves, key=lambda move: view.card(move))
+
 def badness(view, card):
     return view.points(card) + view.strength(card) * view.threats(card)
 
@@ -192,7 +196,8 @@ def test_a_failure_is_never_turned_into_a_move(name, message):
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [("peek", "Unknown attribute 'game'"), ("vague", "has to return a move")]
+    ("name", "message"),
+    [("peek", "Unknown attribute 'game'"), ("vague", "has to return a move"), ("keyed", "write a loop")],
 )
 def test_what_does_not_compile_says_why(name, message):
     with pytest.raises(TrionfiError, match=message):
