@@ -38,9 +38,10 @@ class Scalar(Enum):
     FLOAT = ("float", WORD)
     CARDS = ("cards", 2 * WORD)
 
-    @property
-    def size(self) -> int:
-        return self.value[1]
+    def __init__(self, _name: str, size: int) -> None:
+        self.size = size
+
+    __hash__ = object.__hash__  # an enum's own is Python code, and these are looked up at every access
 
 
 @dataclass(frozen=True)

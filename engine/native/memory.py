@@ -2,9 +2,10 @@
 
 import ctypes
 import functools
+import mmap
 import struct
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar, cast
 
 import numpy as np
 
@@ -20,7 +21,6 @@ _C_TYPES: dict[Scalar, Any] = {
     Scalar.SLOT: ctypes.c_int64,
     Scalar.FLOAT: ctypes.c_double,
 }
-_CACHE_LINE = 64
 
 T = TypeVar("T")
 
@@ -34,8 +34,9 @@ class Struct:
 
     def __init__(self, room: int = 0) -> None:
         """All zeros, with `room` more bytes after the last field."""
-        memory = np.zeros(layout_of(type(self)).size + room + _CACHE_LINE, np.uint8)
-        object.__setattr__(self, "_address", -(-memory.ctypes.data // _CACHE_LINE) * _CACHE_LINE)
+        # Most of a game is never touched, and a mapped page costs nothing until it is.
+        memory = mmap.mmap(-1, layout_of(type(self)).size + room, access=mmap.ACCESS_COPY)
+        object.__setattr__(self, "_address", ctypes.addressof(ctypes.c_char.from_buffer(memory)))
         object.__setattr__(self, "_kept", {"memory": memory})
 
     @classmethod
@@ -129,12 +130,12 @@ class Packed:
     """A frozen dataclass, copied into memory with all that it holds. None leaves zeros."""
 
     def __init__(self, value: object, offset_of: Callable[[Slot], int] = lambda _: 0) -> None:
-        self._offset_of = offset_of
+        self._offset_of = functools.cache(offset_of)
         self._bytes = bytearray(layout_of(type(value)).size)
         self._links: list[int] = []  # where the addresses stand, as offsets for now
-        self._vectors: dict[tuple[int, Shape], int] = {}  # one that is shared is copied once
+        self._vectors: dict[tuple[int, _Put], int] = {}  # one that is shared is copied once
         self._sources: dict[tuple[int, type], Any] = {}
-        self._put(Record(type(value)), 0, value)
+        self._put_record(0, value)
         self._memory = np.frombuffer(self._bytes, np.int64).copy()
         self._memory[[link // WORD for link in self._links]] += int(self)
 
@@ -153,28 +154,49 @@ class Packed:
         """All its memory, and which of the words are addresses within it."""
         return self._memory.tolist(), {link // WORD for link in self._links}
 
-    def _put(self, shape: Shape, at: int, value: Any) -> None:
-        match shape:
-            case _ if value is None:
-                pass
-            case Scalar.FLOAT:
-                struct.pack_into("d", self._bytes, at, value)
-            case Scalar():
-                number = self._offset_of(value) if shape is Scalar.SLOT else int(value)
-                self._bytes[at : at + shape.size] = number.to_bytes(shape.size, "little", signed=number < 0)
-            case Record():
-                self._sources[at, shape.of] = value
-                for name, (offset, inner) in layout_of(shape.of).fields.items():
-                    self._put(inner, at + offset, getattr(value, name))
-            case Array():
-                size = shape.item.size
-                for index, item in enumerate(value):
-                    self._put(shape.item, at + index * size, item)
-            case Vector():
-                end = len(self._bytes)
-                start = self._vectors.setdefault((id(value), shape), end)
-                struct.pack_into("qq", self._bytes, at, start, len(value))
-                self._links.append(at)
-                if start == end:
-                    self._bytes += bytes(shape.item.size * len(value))
-                    self._put(Array(shape.item, len(value)), start, value)
+    def _put_record(self, at: int, value: Any) -> None:
+        self._sources[at, type(value)] = value
+        for name, offset, put in _fields_to_put(type(value)):
+            if (inner := getattr(value, name)) is not None:
+                put(self, at + offset, inner)
+
+    def _put_items(self, at: int, items: Any, size: int, put: "_Put") -> None:
+        for index, item in enumerate(items):
+            if item is not None:
+                put(self, at + index * size, item)
+
+    def _put_vector(self, at: int, items: Any, size: int, put: "_Put") -> None:
+        end = len(self._bytes)
+        start = self._vectors.setdefault((id(items), put), end)
+        struct.pack_into("qq", self._bytes, at, start, len(items))
+        self._links.append(at)
+        if start == end:
+            self._bytes += bytes(size * len(items))
+            self._put_items(start, items, size, put)
+
+    def _put_whole(self, at: int, value: Any, size: int) -> None:
+        self._bytes[at : at + size] = int(value).to_bytes(size, "little", signed=value < 0)
+
+
+_Put: TypeAlias = Callable[[Packed, int, Any], None]
+
+
+@functools.cache
+def _putter(shape: Shape) -> _Put:
+    """A program has values by the ten thousand, so each shape is looked into only once."""
+    match shape:
+        case Scalar.FLOAT:
+            return lambda packed, at, value: struct.pack_into("d", packed._bytes, at, value)
+        case Scalar.SLOT:
+            return lambda packed, at, slot: struct.pack_into("q", packed._bytes, at, packed._offset_of(slot))
+        case Scalar():
+            return functools.partial(Packed._put_whole, size=shape.size)
+        case Array() | Vector():
+            put = Packed._put_items if isinstance(shape, Array) else Packed._put_vector
+            return functools.partial(put, size=shape.item.size, put=_putter(shape.item))
+    return Packed._put_record
+
+
+@functools.cache
+def _fields_to_put(cls: type) -> list[tuple[str, int, _Put]]:
+    return [(name, offset, _putter(shape)) for name, (offset, shape) in layout_of(cls).fields.items()]

@@ -1,8 +1,11 @@
 """Places where shards are played: this process, a child process, or Ray."""
 
-from typing import Protocol
+from __future__ import annotations
 
-from trionfi.runner.shards.messages import Lost, Report, Shard
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:  # the janitor needs none of the engine
+    from trionfi.runner.shards.messages import Lost, Report, Shard
 
 
 class BackendLostError(Exception):

@@ -17,10 +17,10 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 from trionfi.base.problems import refusal
 from trionfi.runner.backends.choice import cores
@@ -33,6 +33,8 @@ _PRIVATE = _QUIET | {
     "RAY_prestart_worker_first_driver": "0",  # they would have the wrong HOME, and never be used
     "RAY_enable_worker_prestart": "0",
 }
+# Three processes of a second or two each: to scale a cluster, to pass on logs, and to report usage.
+_NEEDLESS = ("start_monitor", "start_log_monitor", "start_api_server")
 _OBJECT_STORE_BYTES = 100 << 20  # only shards and reports go through it
 _LONGEST_TEMP_PATH = 20  # Ray's sockets go below it, and their paths may have about 100 letters
 _CLIENT_NEEDS = "ray:// needs `ray[client]` installed here and on the head, which serves it on port 10001."
@@ -60,7 +62,10 @@ def private_ray(cpus: int | None) -> Iterator[Any]:
         # Ray looks for a cloud only if it finds no such file in the home folder.
         (Path(folder) / "ray_bootstrap_config.yaml").write_text("{}")
         home = dict.fromkeys(["HOME", "USERPROFILE"], str(Path.home()))  # Windows goes by the second
-        with environment(dict.fromkeys(home, folder) | {"PYTHONUSERBASE": site.getuserbase()}):
+        with (
+            environment(dict.fromkeys(home, folder) | {"PYTHONUSERBASE": site.getuserbase()}),
+            mock.patch.multiple("ray._private.node.Node", **dict.fromkeys(_NEEDLESS, mock.DEFAULT)),
+        ):
             connection = _connected(
                 "local",
                 include_dashboard=False,
@@ -112,9 +117,8 @@ def _connected(address: str, **options: Any) -> Iterator[Any]:
         options["job_config"] = JobConfig(_client_job=True)
     on_terminate = signal.getsignal(signal.SIGTERM)
     # Whatever `log_to_driver` says, Ray prints its own account of each dead worker, and on stdout.
-    printer: Any = import_module("ray._private.worker")
-    print_raw, printer.print_to_stdstream = printer.print_to_stdstream, lambda *_, **__: None
-    try:
+    with mock.patch("ray._private.worker.print_to_stdstream", lambda *_, **__: None), ExitStack() as stack:
+        stack.callback(ray.shutdown)
         try:
             context = ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
         except Exception as error:  # Ray raises many kinds, the plain one too
@@ -123,9 +127,6 @@ def _connected(address: str, **options: Any) -> Iterator[Any]:
         if on_terminate is not None and threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGTERM, on_terminate)  # Ray has put in its own
         yield context
-    finally:
-        ray.shutdown()
-        printer.print_to_stdstream = print_raw
 
 
 @contextmanager

@@ -152,7 +152,8 @@ def test_it_keeps_to_loopback_and_ctrl_c_leaves_nothing_running(desk, undisturbe
     assert "Traceback" not in stderr
     assert not any(map(is_alive, family))
     spied = (desk.cues / "spied").read_text().splitlines()
-    assert any("dashboard.py" in line for line in spied)  # the process that would look for a cloud
+    assert any("agent.py" in line for line in spied)
+    assert not any("dashboard.py" in line for line in spied)  # the process that would look for a cloud
     hosts = {line.split()[1] for line in spied if line.startswith("host")}
     assert hosts <= {"None", "localhost", "127.0.0.1", "::1", socket.gethostname()}
 
