@@ -58,18 +58,13 @@ def kept_folder(kind: str, name: str) -> Path | None:
     return path
 
 
-@functools.cache
-def _lock(path: Path) -> filelock.BaseFileLock:
-    return filelock.FileLock(path / "lock")
-
-
 @contextlib.contextmanager
-def compiling() -> Iterator[None]:
-    """Lets one process compile while the others wait for its result."""
+def compiling(name: str) -> Iterator[None]:
+    """Lets one process compile that while others who need it wait. Calls never go round, so nor do waits."""
     with contextlib.ExitStack() as stack:
         if path := folder():
             with contextlib.suppress(OSError):
-                stack.enter_context(_lock(path))
+                stack.enter_context(filelock.FileLock(path / f".{name}.lock"))
         yield
 
 

@@ -39,7 +39,7 @@ class Kernels:
 
     def module(self) -> Any:
         if not self.is_compiled():
-            with own_settings(), announced(), cache.compiling():
+            with own_settings(), announced(), cache.compiling(self._key):
                 if not self.is_compiled():  # unless another process got there first
                     self._kept = self._compile()
                     cache.keep(self._key, self._kept)

@@ -175,7 +175,7 @@ class Routine(_Function):
                 return self._compile(Optimised(self.symbol))
             if kept := cache.fetch(self.symbol):
                 return _rebuild(*kept)
-            with announced(), cache.compiling():
+            with announced(), cache.compiling(self.symbol):
                 if kept := cache.fetch(self.symbol):  # another process got there first
                     return _rebuild(*kept)
                 result = self._compile(Optimised(self.symbol))
