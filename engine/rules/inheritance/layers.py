@@ -58,7 +58,19 @@ class Layers:
         sections = {
             name: lines for name, lines in self._resolved.sections.items() if lines or name not in emptied
         }
+        if self._most_hands_gives_way():
+            sections[""] = [line for line in sections[""] if line.name.key != "most hands"]
         return replace(self._resolved, sections=sections, problems=problems)
+
+    def _most_hands_gives_way(self) -> bool:
+        """To a number of `hands`, or to `until: off`, that its own file knew nothing of."""
+        capping, _ = self._setters.get(("", "most hands"), (None, None))
+        for key, is_off in (("hands", False), ("until", True)):
+            origin, line = self._setters.get(("", key), (None, None))
+            fixes_hands = line and isinstance(line.value, tree.Off) == is_off
+            if capping and fixes_hands and origin not in self._ancestors[capping]:
+                return True
+        return False
 
     def _parents(self, file: File, chain: list[File]) -> Iterator[File]:
         line = file.top_line("extends")

@@ -56,10 +56,7 @@ def read_teams(reader: Reader) -> tuple[Seat, ...]:
 def read_hands(reader: Reader) -> int:
     """The most hands that a game can have."""
     if reader.has("most hands") and (reader.has("hands") or not reader.has("until")):
-        reader.fail(
-            "most hands",
-            "`most hands` matters only with `until` and without `hands`",
-            "Write `most hands: off`, or use `hands` alone.",
-        )
+        cause = "`most hands` matters only with `until` and without `hands`"
+        reader.fail("most hands", cause, "Remove it, and give the number of hands with `hands`.")
     is_open = reader.has("until") and not reader.has("hands")
     return reader.integer("most hands" if is_open else "hands", 1, MOST_HANDS)

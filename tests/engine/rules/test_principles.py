@@ -309,6 +309,37 @@ def test_settings_in_the_wrong_place_or_sense_are_warned_of():
     assert warnings("extends: hearts\nuntil: score >= 100") == ["`score` is only this hand's"]
 
 
+@pytest.mark.parametrize(
+    ("variant", "hands", "is_capped"),
+    [
+        ("capped", 7, True),
+        ("capped:hands=2", 2, False),
+        ("capped:until=off", 1, False),
+        ("capped:until=off,most hands=off", 1, False),
+        ("fixed", 3, False),
+        ("fixed:hands=off", 7, True),
+        ("capped+short", 4, False),
+        ("short+capped", 4, False),
+        ("gin-rummy:hands=1", 1, False),
+    ],
+)
+def test_an_inherited_limit_on_hands_gives_way_to_their_number(write, variant, hands, is_capped):
+    write("capped.rules", "extends: whist\nuntil: running score >= 5\nmost hands: 7")
+    write("fixed.rules", "extends: capped\nhands: 3")
+    write("short.rules", "extends: whist\nhands: 4")
+    rules = load_rules(variant)
+    assert (rules.program.hands, rules.program.hands_are_capped) == (hands, is_capped)
+    assert rules_from_text(rules.text).program == rules.program
+
+
+@pytest.mark.parametrize("variant", ["both", "short:most hands=7", "gin-rummy:hands=2,most hands=7"])
+def test_a_limit_on_hands_that_never_could_matter_is_a_mistake(write, variant):
+    write("both.rules", "extends: whist\nuntil: running score >= 5\nmost hands: 7\nhands: 3")
+    write("short.rules", "extends: whist\nhands: 4")
+    with pytest.raises(RulesError, match="`most hands` matters only"):
+        load_rules(variant)
+
+
 def test_every_loop_has_a_cap():
     rules = rules_from_text("extends: hearts\nuntil: running score < -1\nmost hands: 3")
     assert check_rules(rules, 5).warnings[0].cause == "every one of 5 random games was capped"
