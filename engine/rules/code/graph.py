@@ -45,12 +45,13 @@ def _spreading(fold: Callable[..., float]) -> Callable[..., float]:
     return lambda *values: float(fold(*values)) if all(map(math.isfinite, values)) else math.nan
 
 
+# Each has to give what `machine/operations.py` gives in play.
 _FOLDS: dict[Op, Callable[..., Any]] = {
     Op.ADD: lambda a, b: a + b,
     Op.SUBTRACT: lambda a, b: a - b,
     Op.MULTIPLY: lambda a, b: a * b,
     Op.DIVIDE: lambda a, b: a / b if b else math.nan,
-    Op.REMAINDER: _spreading(lambda a, b: a % b if b else math.nan),
+    Op.REMAINDER: _spreading(lambda a, b: a - b * (a / b // 1) if b else math.nan),  # `%` rounds otherwise
     Op.MIN: _spreading(min),
     Op.MAX: _spreading(max),
     Op.FLOOR: _spreading(math.floor),

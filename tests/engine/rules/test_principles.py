@@ -225,6 +225,21 @@ def test_values(text, value):
     holds(f"extends: spades\n[score]\nx: {text}\n[example]\n{given}\nthen x: {value}")
 
 
+@pytest.mark.parametrize("one", ["1", "bid"], ids=["folded", "in play"])
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("remainder({}, 0.1)", 0),
+        ("remainder(-7 * {}, 4) + 10 * remainder(7 * {}, -4)", -9),
+        ("remainder(5.5 * {}, 2)", 1.5),
+        ("round down(-0.5 * {}) + 10 * round down(7 * {} / 2)", 29),
+        ("min({}, 2) + 10 * max({}, 2) + 100 * ({} < 1) + 1000 * ({} = 1)", 1021),
+    ],
+)
+def test_a_value_is_the_same_whether_or_not_it_is_constant(text, value, one):
+    holds(f"extends: spades\n[score]\nx: {text.replace('{}', one)}\n[example]\nbid: 1\nthen x: {value}")
+
+
 def test_later_points_override_and_a_buried_line_is_warned_of():
     assert sum(rules_from_text("extends: hearts\n[points]\nace of hearts: 5").deck.points) == 30
     assert warnings("extends: hearts\n[points]\nspades: 2") == [
