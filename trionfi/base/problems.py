@@ -71,6 +71,7 @@ class Problem:
     cause: str
     mend: str = ""
     is_warning: bool = False
+    missing: str = ""  # the key of a name that was looked for and not found
 
     def __str__(self) -> str:
         head = f"{'warning' if self.is_warning else 'error'}: {self.cause}"
@@ -92,9 +93,9 @@ class RulesError(TrionfiError):
         return "\n\n".join(shown)
 
 
-def mistake(span: Span | None, cause: str, mend: str = "") -> RulesError:
+def mistake(span: Span | None, cause: str, mend: str = "", *, missing: str = "") -> RulesError:
     """An error with a single problem, ready to raise."""
-    return RulesError([Problem(span, cause, mend)])
+    return RulesError([Problem(span, cause, mend, missing=missing)])
 
 
 def warning(span: Span | None, cause: str, mend: str = "") -> Problem:

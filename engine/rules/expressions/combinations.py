@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from trionfi.base.problems import RulesError, did_you_mean, mistake
+from trionfi.base.text import fold
 from trionfi.engine.rules.basics import EVERYTHING, MOST_CARDS, grouped
 from trionfi.engine.rules.code.bytecode import Op
 from trionfi.engine.rules.code.graph import Node
@@ -90,7 +91,8 @@ class _Reader:
             mend = did_you_mean(
                 expr.span.text, plan_of(self._at).combinations, "Write it under `[combinations]`."
             )
-            raise mistake(expr.span, f"there is no combination called `{expr.span.brief}`", mend)
+            cause = f"there is no combination called `{expr.span.brief}`"
+            raise mistake(expr.span, cause, mend, missing=fold(expr.span.text))
         if len(shapes) > MOST_SHAPES:
             raise mistake(expr.span, f"this has more than {MOST_SHAPES} forms, which is the limit")
         return shapes

@@ -70,7 +70,7 @@ class Names:
         cards = self._game.deck.find(key)
         if cards is None:
             mend = f"Did you mean `trump {key}`?" if self._game.deck.find(f"trump {key}") else ""
-            raise mistake(span, f"the deck has no `{key}`", mend)
+            raise mistake(span, f"the deck has no `{key}`", mend, missing=key)
         if not cards:
             raise mistake(
                 span, f"`{key}` is removed from the deck", "Leave it out here, or turn this line `off`."
@@ -173,13 +173,14 @@ class Names:
 
     def _unknown(self, name: tree.Name, wanted: Kind | None, at: Scope) -> RulesError:
         game, key = self._game, name.key
+        unnamed, not_in_deck = f"nothing is called `{name.written}`", f"the deck has no `{name.written}`"
         if key in game.score_lines:
             mend = f"Move it to `[names]`, or use `previous {key}` for the hand before."
             return mistake(
                 name.span, f"`{name.written}` is a line of `[score]`, which is not worked out yet", mend
             )
         if game.plan and (mend := table_mend(key)):
-            return mistake(name.span, f"nothing is called `{name.written}`", mend)
+            return mistake(name.span, unnamed, mend, missing=key)
         if key in _IN_TURN:
             cause = f"only a game with places has a `{key}`"
             return mistake(name.span, cause, "Write `left`, `right` or `after me`.")
@@ -193,7 +194,7 @@ class Names:
         if wanted == Kind.CARDS:
             known = [each for each in known if each not in words or WORDS[each].kind in _BEFORE_OR_AFTER_OF]
         if spelled := card_spelled_out(key):
-            return mistake(name.span, f"the deck has no `{name.written}`", f"Write it out: `{spelled}`.")
+            return mistake(name.span, not_in_deck, f"Write it out: `{spelled}`.", missing=key)
         mend = _split(key, set(known)) or did_you_mean(key, known)
         stray = next((word for word in key.split() if word in _STRAY_WORDS and word != key), None)
         if stray and not nearest(key, (each for each in known if stray in each.split())):
@@ -205,8 +206,8 @@ class Names:
         elif wanted == Kind.CARDS and nearest(key, known) in (None, *cards):
             suits = ", ".join(game.deck.suits) or "none"
             mend = mend or f"Its suits are {suits}. To add a card, write `extra: {key}` under `[deck]`."
-            return mistake(name.span, f"the deck has no `{name.written}`", mend)
-        return mistake(name.span, f"nothing is called `{name.written}`", mend or "Define it in `[names]`.")
+            return mistake(name.span, not_in_deck, mend, missing=key)
+        return mistake(name.span, unnamed, mend or "Define it in `[names]`.", missing=key)
 
 
 def _split(key: str, known: set[str]) -> str:
@@ -237,7 +238,9 @@ def check_known(name: tree.Name, phase: Phase | None, at: Scope) -> None:
         mend = "Give it a line under `[places]` or `[counters]`."
         if name.key == "dealt hand" and at.game.plan.has_tricks:
             mend = "`playing hand` is the cards that a player holds or has played to a trick."
-        raise mistake(name.span, f"a game with places has no `{name.written}` of itself", mend)
+        raise mistake(
+            name.span, f"a game with places has no `{name.written}` of itself", mend, missing=name.key
+        )
     if phase not in at.game.phases:
         cause = f"`{name.written}` needs a `[{phase.section}]` section, and this game has none"
         raise mistake(name.span, cause, "Add the section, or do without the word.")

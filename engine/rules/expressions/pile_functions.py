@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from trionfi.base.problems import mistake
+from trionfi.base.text import fold
 from trionfi.engine.rules.basics import members, union
 from trionfi.engine.rules.code.bytecode import Op
 from trionfi.engine.rules.code.graph import Node
@@ -113,5 +114,6 @@ def times(arguments: Arguments, at: Scope) -> Value:
     name = arguments.call.arguments[0]
     counter = plan_of(at).counters.get(f"#times {name.key}") if isinstance(name, tree.Name) else None
     if not counter:
-        raise mistake(name.span, f"there is no move called `{name.span.brief}`", "Name a line with `may`.")
+        cause = f"there is no move called `{name.span.brief}`"
+        raise mistake(name.span, cause, "Name a line with `may`.", missing=fold(name.span.text))
     return counter_value(at, counter)

@@ -1,10 +1,8 @@
 """A variant's lines once inheritance has been applied."""
 
-import re
 from dataclasses import dataclass, field
 
 from trionfi.base.problems import Problem
-from trionfi.base.text import fold
 from trionfi.grammar import tree
 from trionfi.grammar.sentences import VOCABULARY
 
@@ -36,16 +34,15 @@ class Resolved:
 
     def traced(self, problem: Problem) -> Problem:
         """Where a line misses what a later one turned off, the mistake is with the later one."""
+        at = problem.span
         for off, lines in self.turned_off.items():
-            is_missed = re.search(rf"(called|has no) `{re.escape(off.name.key)}`", fold(problem.cause))
-            for line in lines if is_missed else ():
-                at, span = problem.span, line.value.span
+            for line in lines if off.name.key == problem.missing else ():
+                span = line.value.span
                 if at and at.source == span.source and span.start <= at.start < span.end:
                     cause = f"`{off.name.written}` is turned off, but the line at {span!r} still uses it"
                     written = f"`{line.name.written}: {span.brief}`"
-                    return Problem(
-                        off.name.span, cause, f"Write {written} anew without it, or turn that off too."
-                    )
+                    mend = f"Write {written} anew without it, or turn that off too."
+                    return Problem(off.name.span, cause, mend)
         return problem
 
 

@@ -62,7 +62,9 @@ def _place(writer: Writer, name: tree.Name) -> Place:
     key, places = "hand" if name.key == "each" else name.key, writer.plan.places
     if key not in places:
         mend = did_you_mean(key, [*places, "each", "rest"], f"The places are: {', '.join(places)}.")
-        raise mistake(name.span, f"there is no place called `{name.written}` to deal to", mend)
+        raise mistake(
+            name.span, f"there is no place called `{name.written}` to deal to", mend, missing=name.key
+        )
     return places[key]
 
 

@@ -128,7 +128,7 @@ class Stage:
         for section, others in self.reader.build.resolved.sections.items():
             if any(is_called(line, key) and isinstance(line.value, tree.Permission) for line in others):
                 mend = f"Put this line under `[{section}]`, which has that move."
-        raise mistake(span, f"there is no move called `{key}` in this stage", mend)
+        raise mistake(span, f"there is no move called `{key}` in this stage", mend, missing=key)
 
     def on(self, event: str) -> list[tuple[tree.Line, tree.Consequence]]:
         return [(line, rule) for line, rule in self.consequences if rule.event == event]

@@ -311,6 +311,23 @@ def test_all_errors_are_reported_each_in_its_own_file(write):
     assert places == [("child.rules", 3), ("child.rules", 5), ("child.rules", 6), ("parent.rules", 3)]
 
 
+@pytest.mark.parametrize(
+    ("parent", "section", "name"),
+    [
+        ("hearts", "score", "taken"),
+        ("tarocchi", "deck", "trumps"),
+        ("klondike", "places", "waste"),
+        ("gin-rummy", "combinations", "runs"),
+        ("gin-rummy", "turns", "knock"),
+    ],
+)
+def test_a_line_that_misses_what_was_turned_off_blames_the_off(parent, section, name):
+    with pytest.raises(RulesError) as caught:
+        rules_from_text(f"extends: {parent}\n[{section}]\n{name}: off", "child")
+    blamed = [each.span for each in caught.value.problems if f"`{name}` is turned off" in each.cause]
+    assert {(span.file, span.line) for span in blamed} == {("child", 3)}
+
+
 def test_near_misses_and_unused_names_are_warned_of():
     assert (
         "the inherited `follow` still applies"
