@@ -8,7 +8,6 @@ from trionfi.engine.rules.load import Rules
 from trionfi.engine.rules.section_table import SHORTHANDS, in_order
 
 ORDER = "(order of lines)"
-_ORDER_MATTERS = ("values", "points", "bid", "call", "pass", "discard", "deal", "turns")
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ def differences(first: Rules, second: Rules) -> list[Difference]:
             ", ".join(key for key in values if key in old and key in new and not schema.setting(key))
             for values in (old, new)
         )
-        if schema.name in (*_ORDER_MATTERS, *SHORTHANDS) and before_order != after_order:
+        if (schema.order_matters or section in SHORTHANDS) and before_order != after_order:
             found.append(Difference(section, ORDER, before_order, after_order))
     return found
 

@@ -56,6 +56,7 @@ class Schema:
     own_types: tuple[type, ...] = ()
     heading: str = ""  # in `explain`. Without one, the section is told by its meaning
     opening: str = ""  # what `explain` says before the settings
+    order_matters: bool = False  # among the lines that the author names
 
     def setting(self, name: str) -> Setting | None:
         return next((setting for setting in self.settings if setting.name == name), None)

@@ -50,7 +50,7 @@ PHASES = {
 # The setting that says who begins a phase.
 STARTERS = {Phase.BID: "first", Phase.CALL: "who", Phase.DISCARD: "who", Phase.TRICKS: "leader"}
 _BEFORE_PLAY = (top.SCHEMA, deck.SCHEMA, top.NAMES, deck.VALUES, deck.POINTS)
-_OF_PLACES = (layout.PLACES, layout.COUNTERS, combinations.SCHEMA, ladders.SCHEMA)
+OF_PLACES = (layout.PLACES, layout.COUNTERS, combinations.SCHEMA, ladders.SCHEMA)
 *_PLAY, _SCORE = (each.schema for each in PHASES.values())
 # The kinds of stage that a game with places has besides `[turns]`.
 SHORTHANDS: dict[str, Shorthand] = {"tricks": trick_stage.SHORTHAND}
@@ -60,7 +60,7 @@ VOCABULARY.shorthands = SHORTHANDS.keys()
 def schemas() -> dict[str, Schema]:
     """In the order in which a file would have them."""
     stages = (*(each.schema for each in SHORTHANDS.values()), reading.SCHEMA)
-    return {schema.name: schema for schema in (*_BEFORE_PLAY, *_OF_PLACES, *_PLAY, *stages, _SCORE)}
+    return {schema.name: schema for schema in (*_BEFORE_PLAY, *OF_PLACES, *_PLAY, *stages, _SCORE)}
 
 
 def schema_of(section: str) -> Schema | None:

@@ -11,7 +11,7 @@ from trionfi.engine.rules.expressions.building import Expressions
 from trionfi.engine.rules.expressions.scope import Kind, Outline
 from trionfi.engine.rules.inheritance.resolved import Resolved
 from trionfi.engine.rules.reader import Build, Reader
-from trionfi.engine.rules.section_table import reader_of
+from trionfi.engine.rules.section_table import OF_PLACES, reader_of
 from trionfi.engine.rules.sections import bid
 from trionfi.engine.rules.sections.top import read_hands, read_teams
 from trionfi.engine.rules.stages.ladders import read_ladders
@@ -24,7 +24,6 @@ _GO_WITH: dict[Phase, tuple[Phase, ...]] = {
     Phase.COVER: (),
     Phase.BATTLE: (Phase.DEAL,),
 }
-_OF_PLACES = ("places", "counters", "combinations", "ladders", "order", "most moves", "repeats")
 
 
 def seats_only(resolved: Resolved) -> Outline:
@@ -84,8 +83,9 @@ def _with_places(top: Reader) -> tuple[Phase, ...]:
 def _phases(top: Reader) -> tuple[Phase, ...]:
     resolved, players = top.build.resolved, top.game.players
     phases = tuple(phase for phase in Phase if phase.section in resolved.sections and phase != Phase.SCORE)
-    strays = [resolved.headings[key] for key in _OF_PLACES if key in resolved.sections]
-    strays += [line.name for line in resolved.lines("") if line.name.key in _OF_PLACES]
+    strays = [resolved.headings[schema.name] for schema in OF_PLACES if schema.name in resolved.sections]
+    settings = [setting.name for setting in top.schema.settings if setting.needs_places]
+    strays += [line.name for line in resolved.lines("") if line.name.key in settings]
     if strays:
         cause = f"`{strays[0].written}` is for a game with `[turns]`, and this one has none"
         raise mistake(strays[0].span, cause, "Write its moves under `[turns]`.")

@@ -19,6 +19,7 @@ from trionfi.engine.rules.expressions.functions import FUNCTIONS
 from trionfi.engine.rules.expressions.names import Names, check_known, check_visible
 from trionfi.engine.rules.expressions.piles import is_end_card, needed_piles, plan_of, query
 from trionfi.engine.rules.expressions.scope import Kind, Outline, Scope, Value
+from trionfi.engine.rules.expressions.words import Extent, word_called
 from trionfi.grammar import tree
 
 MOST_DEPTH = 150  # of an expression, with the names that it uses written out
@@ -26,8 +27,6 @@ _STEPS_ON_A_STACK = 40  # each takes up to a dozen of the 1,000 frames that Pyth
 
 _ARITHMETIC = {"+": Op.ADD, "-": Op.SUBTRACT, "*": Op.MULTIPLY, "/": Op.DIVIDE}
 _SPELLED = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_SINGLE = ("the card", "winning card", "played card", "turned card", "called card", "tied card")
-_SORTS = ("suit", "rank", "colour", "led suit", "chosen suit", "trump cards", "trumps")
 _MENDS = {
     (Kind.CARDS, Kind.NUMBER): "Did you mean `count({})` or `points({})`?",
     (Kind.CARDS, Kind.CONDITION): "Did you mean `any {}` or `holding({})`?",
@@ -170,7 +169,7 @@ class Expressions:
             mend = did_you_mean(name.key, FUNCTIONS, "Is `of`, `*` or a comma missing before the `(`?")
             raise mistake(name.span, f"there is no function called `{name.written}`", mend)
         function = FUNCTIONS[name.key]
-        check_known(name, function.phase, at)
+        check_known(name, function.phase, at, function.with_places)
         return function.build(Arguments(expr, function.usage, self, wanted), at)
 
     def _unary(self, expr: tree.Unary, at: Scope) -> Value:
@@ -322,16 +321,20 @@ class Expressions:
         less = graph.apply(Op.LESS, *(sides if operator in ("<", ">=") else reversed(sides)))
         return graph.negated(less) if operator.endswith("=") else less
 
+    def _extent(self, cards: tree.Expr) -> Extent | None:
+        name = part.function if isinstance(part := tree.ungrouped(cards), tree.Call) else part
+        if not isinstance(name, tree.Name) or name.key in self.game.names:
+            return None
+        if name.key == "played card":  # a counter of `tricks.rules`, and no word
+            return Extent.ONE
+        entry = word_called(name.key) or FUNCTIONS.get(name.key)
+        return entry.extent if entry else None
+
     def _check_sizes(self, one: tree.Expr, asking: str, other: tree.Expr, at: Scope) -> None:
         """`the card = queens` asks for all four. A game without places may say so, as it always could."""
-
-        def is_called(expr: tree.Expr, keys: tuple[str, ...]) -> bool:
-            name = part.function if isinstance(part := tree.ungrouped(expr), tree.Call) else part
-            return isinstance(name, tree.Name) and name.key in keys and name.key not in self.game.names
-
         card, cards = (self.node(each, Kind.CARDS, at) for each in (one, other))
-        is_one = is_called(one, _SINGLE) or (self.game.plan and is_end_card(at, card))
-        if is_one and (is_called(other, _SORTS) or (cards.constant or 0).bit_count() > 1):
+        is_one = self._extent(one) == Extent.ONE or (self.game.plan and is_end_card(at, card))
+        if is_one and (self._extent(other) == Extent.SORT or (cards.constant or 0).bit_count() > 1):
             cause = f"`{one.span.brief}` is one card, so it is never all of `{other.span.brief}`"
             mend = f"Write `{asking} {other.span.brief} of {one.span.brief}`."
             if self.game.plan:

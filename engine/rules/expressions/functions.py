@@ -12,7 +12,7 @@ from trionfi.engine.rules.expressions import pile_functions
 from trionfi.engine.rules.expressions.arguments import Arguments
 from trionfi.engine.rules.expressions.combinations import finding
 from trionfi.engine.rules.expressions.scope import Kind, Scope, Value
-from trionfi.engine.rules.expressions.words import WORDS
+from trionfi.engine.rules.expressions.words import WORDS, Extent
 
 THAT_PLAYER = "that player"
 _Build = Callable[[Arguments, Scope], Value]
@@ -31,7 +31,9 @@ class Function:
     meaning: str
     phrase: str
     build: _Build
-    phase: Phase | None = None  # as for a word
+    phase: Phase | None = None  # this and the next two are as for a word
+    extent: Extent | None = None
+    with_places: bool = False
     about: str = ""  # whom the argument is about, if not the player
 
     @property
@@ -170,9 +172,9 @@ _TABLE = (
     Function("face value", CARDS, "Their face values, added up.",
              "the face value of {all}", _operation(Op.FACE_VALUE, CARDS, NUMBER)),
     Function("suit", CARDS, "All the cards of their suits.",
-             "the suit of {all}", _operation(Op.SUITS, CARDS, CARDS)),
+             "the suit of {all}", _operation(Op.SUITS, CARDS, CARDS), extent=Extent.SORT),
     Function("rank", CARDS, "All the cards of their ranks.",
-             "the rank of {all}", _operation(Op.RANKS, CARDS, CARDS)),
+             "the rank of {all}", _operation(Op.RANKS, CARDS, CARDS), extent=Extent.SORT),
     Function("highest", CARDS, "The highest of them; all, if they tie.",
              "the highest of {all}", _operation(Op.HIGHEST, CARDS, CARDS)),
     Function("lowest", CARDS, "The lowest of them; all, if they tie.",
@@ -182,11 +184,11 @@ _TABLE = (
     Function("winner", NUMBER, "Who won that trick; nobody until it is finished.",
              "the winner of trick number {all}", _operation(Op.WINNER, NUMBER, PLAYER), Phase.TRICKS),
     Function("holding", CARDS, "The player holds any of them; in `[score]`, held one for the tricks.",
-             "{you} {hold|holds} {one}", _holding, Phase.DEAL),
+             "{you} {hold|holds} {one}", _holding, Phase.DEAL, with_places=True),
     Function("holding all", CARDS, "The player holds all of them.",
-             "{you} {hold|holds} all of {all}", _holding_all, Phase.DEAL),
+             "{you} {hold|holds} all of {all}", _holding_all, Phase.DEAL, with_places=True),
     Function("holder", CARDS, "Who holds one of them, or nobody.",
-             "whoever holds {one}", _holder, Phase.DEAL),
+             "whoever holds {one}", _holder, Phase.DEAL, with_places=True),
 
     Function("min", "a, b, …", "The smallest.", "the smaller of {all}", _over_list(Op.MIN)),
     Function("max", "a, b, …", "The largest.", "the larger of {all}", _over_list(Op.MAX)),
@@ -236,7 +238,7 @@ _TABLE = (
     Function("run", "way", "From the top of each pile, the face-up cards that are built that way.",
              "the cards at the top of a pile that run {all}", pile_functions.run, TURNS),
     Function("colour", CARDS, "All the cards of their colours.",
-             "the colour of {all}", pile_functions.colour, TURNS),
+             "the colour of {all}", pile_functions.colour, TURNS, extent=Extent.SORT),
     Function("one higher", CARDS, "All the cards whose face value is one more.",
              "one rank higher than {all}", pile_functions.next_rank(1), TURNS),
     Function("one lower", CARDS, "All the cards whose face value is one less.",

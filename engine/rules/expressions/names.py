@@ -26,7 +26,6 @@ _SEQUENCES = [
     f"{way} in {kin}" for way in ("up", "down") for kin in ("suit", "alternate colours", "any suit")
 ]
 _IN_TURN = {"next player": 1, "previous player": -1}
-_OF_ANY_DEAL = ("dealer", "holding", "holding all", "holder")
 _BEFORE_OR_AFTER_OF = (Kind.CARDS, Kind.PLAYER)
 
 
@@ -144,7 +143,7 @@ class Names:
         if word.name == "trump cards" and Phase.TRICKS in self._game.phases:
             self._check_trumps(name, at)
         else:
-            check_known(name, word.phase, at)
+            check_known(name, word.phase, at, word.with_places)
         if word.is_fleeting and word.phase == Phase.TURNS:
             if at.move != "choice" and (word.name == "stuck" or not at.move):
                 cause = f"`{name.written}` means something only in a move and its limits"
@@ -224,7 +223,7 @@ def _split(key: str, known: set[str]) -> str:
     return ""
 
 
-def check_known(name: tree.Name, phase: Phase | None, at: Scope) -> None:
+def check_known(name: tree.Name, phase: Phase | None, at: Scope, with_places: bool = False) -> None:
     """Refuse a word whose phase the game lacks, or has not reached."""
     if phase is None:
         return
@@ -232,7 +231,7 @@ def check_known(name: tree.Name, phase: Phase | None, at: Scope) -> None:
         cause = f"`{name.written}` changes in play, but this has to be fixed before the deal"
         mend = f"Write a fixed value. `each`, `talon` and `to` may use `hand number`. {UNSAYABLE}"
         raise _untimely(name.span, cause, mend)
-    if at.game.plan and (phase == Phase.TURNS or name.key in _OF_ANY_DEAL):
+    if at.game.plan and (phase == Phase.TURNS or with_places):
         return
     if at.game.plan and phase == Phase.DEAL:
         mend = "Give it a line under `[places]` or `[counters]`."

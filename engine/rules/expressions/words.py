@@ -22,6 +22,13 @@ class KnownTo(Enum):
     SIDES = "everyone, unless the partner is secret"
 
 
+class Extent(Enum):
+    """What is known of the size of a set of cards."""
+
+    ONE = "one card"
+    SORT = "all the cards of a suit, a rank or a colour"
+
+
 @dataclass(frozen=True)
 class Field:
     """Where a game's state holds a word's value. An example can give such a word, or expect it."""
@@ -45,6 +52,8 @@ class Word:
     sight: KnownTo = KnownTo.PUBLIC
     is_fleeting: bool = False  # it means nothing once its phase is over
     denied: str = ""  # the phrase for `not`, where a condition has a natural one
+    extent: Extent | None = None
+    with_places: bool = False  # a game with places has it too, though it lacks the phase
 
     def build(self, at: Scope) -> Node:
         field = self.source
@@ -190,7 +199,7 @@ _TABLE = (
     Word("opponent", PLAYER, None, "The next player of another side.",
          "{your} opponent", _opponent, KnownTo.SIDES),
 
-    Word("dealer", PLAYER, DEAL, "Who dealt this hand.", "the dealer", Field("dealer")),
+    Word("dealer", PLAYER, DEAL, "Who dealt this hand.", "the dealer", Field("dealer"), with_places=True),
     Word("hand", CARDS, DEAL, "The cards that the player holds now.",
          "{your} hand", Field("hand", by_seat=True), KnownTo.OWN),
     Word("dealt hand", CARDS, DEAL, "The cards that the player was dealt.",
@@ -198,7 +207,8 @@ _TABLE = (
     Word("hand size", NUMBER, DEAL, "How many cards each player was dealt.",
          "the number of cards dealt to each", Field("hand_size")),
     Word("talon", CARDS, DEAL, "The cards dealt to the talon.", "the talon", Field("talon"), KnownTo.HIDDEN),
-    Word("turned card", CARDS, DEAL, "The card turned up, if any.", "the turned-up card", Field("turned")),
+    Word("turned card", CARDS, DEAL, "The card turned up, if any.",
+         "the turned-up card", Field("turned"), extent=Extent.ONE),
     Word("shown cards", CARDS, DEAL, "The cards that the player has shown.",
          "the cards that {you} {have|has} shown", Field("shown", by_seat=True)),
 
@@ -216,21 +226,21 @@ _TABLE = (
          "{you} {are|is} a defender", _defender, KnownTo.SIDES, denied="{you} {are|is} not a defender"),
 
     Word("called card", CARDS, Phase.CALL, "The card called for a partner.",
-         "the called card", Field("called")),
+         "the called card", Field("called"), extent=Extent.ONE),
     Word("chosen suit", CARDS, Phase.CALL, "The suit that was chosen.",
-         "the chosen suit", Field("chosen_suit")),
+         "the chosen suit", Field("chosen_suit"), extent=Extent.SORT),
     Word("passed cards", CARDS, Phase.PASS, "The cards that the player passed.",
          "the cards that {you} passed", Field("passed", by_seat=True), KnownTo.OWN),
     Word("discards", CARDS, Phase.DISCARD, "The cards that the player discarded.",
          "{your} discards", Field("discards", by_seat=True), KnownTo.OWN),
 
     Word("trump cards", CARDS, TRICKS, "The cards that are trumps in this hand.",
-         "the trumps", Scope.trump_cards),
+         "the trumps", Scope.trump_cards, extent=Extent.SORT),
     Word("playing hand", CARDS, TRICKS, "The cards that the player held before the first trick.",
          "{your} hand before the first trick", Field("playing_hand", by_seat=True), KnownTo.OWN),
     Word("trick", CARDS, TRICKS, "The cards in the trick so far.", "this trick", _trick, is_fleeting=True),
     Word("led suit", CARDS, TRICKS, "All the cards of the trick's suit; nothing until it is set.",
-         "the suit of the trick", _led_suit, is_fleeting=True),
+         "the suit of the trick", _led_suit, is_fleeting=True, extent=Extent.SORT),
     Word("suit is set", CONDITION, TRICKS, "The trick has a suit to follow.",
          "the trick has a suit", lambda at: at.graph.number(at.moment == Moment.SUIT_SET), is_fleeting=True,
          denied="the trick has no suit yet"),
@@ -238,7 +248,7 @@ _TABLE = (
          "{you} {are|is} leading", lambda at: at.graph.number(at.moment == Moment.LEADING), is_fleeting=True,
          denied="{you} {are|is} not leading"),
     Word("winning card", CARDS, TRICKS, "The card that is winning the trick, if any.",
-         "the card that is winning the trick", _winning_card, is_fleeting=True),
+         "the card that is winning the trick", _winning_card, is_fleeting=True, extent=Extent.ONE),
     Word("partner is winning", CONDITION, TRICKS, "Another player of the same side is winning the trick.",
          "{your} partner is winning the trick", _partner_is_winning, KnownTo.SIDES, is_fleeting=True,
          denied="{your} partner is not winning the trick"),
@@ -279,7 +289,7 @@ _TABLE = (
     Word("ties", NUMBER, BATTLE, "How many times the highest cards were equal.",
          "the number of ties", Field("ties")),
     Word("tied card", CARDS, BATTLE, "One of the cards that have just tied.",
-         "the tied card", lambda at: at.cards("tied"), is_fleeting=True),
+         "the tied card", lambda at: at.cards("tied"), is_fleeting=True, extent=Extent.ONE),
     Word("still in", CONDITION, BATTLE, "The player has not run out of cards.",
          "{you} still {have|has} cards", lambda at: at.graph.apply(Op.ANY, at.cards("hand", at.seat)),
          denied="{you} {have|has} run out of cards"),
@@ -291,7 +301,7 @@ _TABLE = (
     Word("turns taken", NUMBER, TURNS, "How many turns of this stage are over.",
          "the number of turns taken", _turns_taken),
     Word("the card", CARDS, TURNS, "The card that the move chooses.",
-         "the card", _of_move("card"), is_fleeting=True),
+         "the card", _of_move("card"), is_fleeting=True, extent=Extent.ONE),
     Word("the cards", CARDS, TURNS, "All the cards that it moves.",
          "the cards", _of_move("cards"), is_fleeting=True),
     Word("the number", NUMBER, TURNS, "The number that it chooses.",

@@ -47,6 +47,7 @@ SCHEMA = Schema(
     "Duties: `hook: must not bid hand size - sum(bid) when dealer`.",
     (tree.Duty,),
     heading="Bidding",
+    order_matters=True,
 )
 
 

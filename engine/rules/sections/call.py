@@ -39,6 +39,7 @@ SCHEMA = Schema(
     "Duties on the card called: `not mine: must not call hand`.",
     (tree.Duty,),
     heading="Calling",
+    order_matters=True,
 )
 
 

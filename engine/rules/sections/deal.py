@@ -47,6 +47,7 @@ SCHEMA = Schema(
         ),
     ),
     heading="The deal",
+    order_matters=True,
 )
 
 

@@ -38,6 +38,7 @@ VALUES = Schema(
     "Face values. A number is its own and an ace is 1; the courts count on from the highest number.",
     own_lines="Cards and their face value: `courts: 10`.",
     own_types=(tree.Expr,),
+    order_matters=True,
 )
 POINTS = Schema(
     "points",
@@ -45,6 +46,7 @@ POINTS = Schema(
     own_lines="Cards and their points: `king, fool: 5`, `2..10: face value`. "
     "A later line overrides an earlier one.",
     own_types=(tree.Expr,),
+    order_matters=True,
 )
 
 

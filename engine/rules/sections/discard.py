@@ -48,6 +48,7 @@ SCHEMA = Schema(
     "Duties: `plain: must not discard trumps, fool`.",
     (tree.Duty,),
     heading="The discard",
+    order_matters=True,
 )
 
 

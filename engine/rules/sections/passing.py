@@ -28,6 +28,7 @@ SCHEMA = Schema(
     "Duties: `keep her: must not pass queen of spades`.",
     (tree.Duty,),
     heading="Passing",
+    order_matters=True,
 )
 
 

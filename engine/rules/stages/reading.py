@@ -47,6 +47,7 @@ SCHEMA = Schema(
     "Limits: `follow: play only red`, `keep: never play kings`. "
     "Consequences: `skip: after play of queens, skip next player`.",
     (tree.Permission, tree.Limit, tree.Consequence, tree.Duty),
+    order_matters=True,
 )
 
 
