@@ -40,8 +40,7 @@ def _parts(reader: Reader, duty: tree.Duty, verb: str, kind: Kind, at: Scope) ->
         cause = f"a duty in `[{reader.schema.name}]` is written `{duty.force} {verb} …`"
         raise mistake(duty.verb.span, cause, mend or f"After `{verb}` comes {kind.value}.")
     expressions = reader.build.expressions
-    when = expressions.node(duty.when, Kind.CONDITION, at) if duty.when else at.graph.one
-    return when, expressions.node(duty.subject, kind, at)
+    return expressions.condition(duty.when, at), expressions.node(duty.subject, kind, at)
 
 
 def _check_that_they_matter(reader: Reader, duties: list[tuple[tree.Duty, list[_Parts]]], kind: Kind) -> None:
@@ -68,19 +67,19 @@ def _check_that_they_matter(reader: Reader, duties: list[tuple[tree.Duty, list[_
 
 def _assemble(reader: Reader, duties: list[tuple[str, tree.Duty, _Parts]]) -> Duties:
     graph, assembler = reader.game.graph, reader.build.assembler
-    everything, free = graph.cards(EVERYTHING), graph.nothing
+    free = graph.nothing
     narrowing: dict[str, Node] = {}
     for name, duty, (when, named) in duties:
         if duty.force == "may":
             free = graph.apply(Op.EITHER, free, graph.choose(when, named, graph.nothing))
         elif when is not graph.zero and named is not graph.nothing:
-            allowed = named if duty.force == "must" else graph.apply(Op.EXCEPT, everything, named)
-            narrowing[name] = graph.choose(when, allowed, everything)
+            allowed = named if duty.force == "must" else graph.outside(named)
+            narrowing[name] = graph.choose(when, allowed, graph.everything)
     nodes = list(narrowing.values())
     public = next((index for index, node in enumerate(nodes) if node.private_to), len(nodes))
     gates = {node: inputs for node in nodes if (inputs := _gate_inputs(node))}
     code = assembler.code([free, *(root for node in nodes for root in gates.get(node, [node]))])
-    first = nodes[0] if nodes else everything
+    first = nodes[0] if nodes else graph.everything
     is_suit = first is reader.scope.cards("led_suit")
     return Duties(
         code=code,

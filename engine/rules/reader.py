@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from trionfi.base.problems import MOST_PROBLEMS, Problem, RulesError, Span, mistake, nearest, warning
 from trionfi.base.text import fold, numeral
-from trionfi.engine.rules.basics import NOBODY, Cards, Phase
+from trionfi.engine.rules.basics import Cards, Phase
 from trionfi.engine.rules.code.assemble import Assembler
 from trionfi.engine.rules.code.bytecode import Formula
 from trionfi.engine.rules.code.graph import OVERFLOWS, Node
@@ -185,7 +185,7 @@ class Reader:
         """Who begins a phase. Nobody stands for the player after the dealer, which then takes no code."""
         usual = self.scope.after(self.scope.integer("dealer"))
         if all(self.node(name, Kind.PLAYER, player) is usual for player in self.scope.everyone()):
-            return self.build.assembler.formula(self.game.graph.number(NOBODY))
+            return self.build.assembler.formula(self.game.graph.nobody)
         return self.formula(name, Kind.PLAYER)
 
     def by_seat(self, name: str, kind: Kind, at: Scope | None = None) -> tuple[Formula, ...]:

@@ -1,12 +1,12 @@
 """Expressions as one shared graph, with whatever is constant folded as it is built."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from trionfi.base.problems import Span, mistake
-from trionfi.engine.rules.basics import EVERYTHING, HIGHEST_BID, Cards, Seat, members, set_of
+from trionfi.engine.rules.basics import EVERYTHING, HIGHEST_BID, NOBODY, Cards, Seat, members, set_of
 from trionfi.engine.rules.cards.deck import Deck
 from trionfi.engine.rules.code.bytecode import Op, Slot
 
@@ -33,6 +33,25 @@ class Node:
     @property
     def is_constant(self) -> bool:
         return self.constant is not None
+
+    @property
+    def field(self) -> str:
+        """The name of the game's field, if that is what it is."""
+        return self.slot.field if self.slot else ""
+
+
+def nodes_in(*roots: Node) -> Iterator[Node]:
+    """These, and all that they are worked out from."""
+    found, waiting = set(roots), list(roots)
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += [operand for operand in node.operands if operand not in found]
+        found.update(node.operands)
+
+
+def fields_in(*roots: Node) -> set[str]:
+    """The fields of the game that they read."""
+    return {node.slot.field for node in nodes_in(*roots) if node.slot}
 
 
 def _between(low: float, high: float) -> Cards:
@@ -85,9 +104,9 @@ class Graph:
         self._nodes: dict[object, Node] = {}
         self._expressions = 0.0
         self.has_overflowed = False  # a constant grew past what a number holds, and so became NaN
-        self.zero, self.one = self.number(0), self.number(1)
+        self.zero, self.one, self.nobody = self.number(0), self.number(1), self.number(NOBODY)
         self.starting_zero = Node(False, 0.0)  # folds like `zero`, but is no mistake to divide by
-        self.nothing = self.cards(0)
+        self.nothing, self.everything = self.cards(0), self.cards(EVERYTHING)
         self.unlimited = Node(False, _UNLIMITED)  # no number reaches it
         self.most_steps = MOST_STEPS
 
@@ -187,6 +206,12 @@ class Graph:
 
     def negated(self, condition: Node) -> Node:
         return self.apply(Op.SUBTRACT, self.one, condition)
+
+    def outside(self, cards: Node) -> Node:
+        return self.apply(Op.EXCEPT, self.everything, cards)
+
+    def is_within(self, cards: Node, others: Node) -> Node:
+        return self.negated(self.apply(Op.ANY, self.apply(Op.EXCEPT, cards, others)))
 
     def both(self, first: Node, second: Node) -> Node:
         return self.choose(first, second, self.zero)

@@ -140,6 +140,10 @@ class Plan:
     goal: tree.Expr | None = None  # what ends the last stage
     told_apart: PileSet = 0  # the piles whose place in their row matters to some rule
 
+    @property
+    def all_piles(self) -> PileSet:
+        return (1 << len(self.piles)) - 1
+
     def add_table(self, entries: Sequence[Cards]) -> int:
         table = (*entries, *[0] * (EMPTY + 1 - len(entries)))
         return self.tables.setdefault(table, len(self.tables) * len(table))

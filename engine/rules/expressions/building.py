@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from trionfi.base.problems import Problem, Span, did_you_mean, mistake, warning
 from trionfi.base.text import fold, numeral
-from trionfi.engine.rules.basics import NOBODY, UNSAYABLE, Cards
+from trionfi.engine.rules.basics import UNSAYABLE, Cards
 from trionfi.engine.rules.cards.deck import TRUMPS
 from trionfi.engine.rules.cards.ranges import cards_between
 from trionfi.engine.rules.code.bytecode import Op
@@ -51,6 +51,10 @@ class Expressions:
     def node(self, expr: tree.Expr, kind: Kind, at: Scope) -> Node:
         """The expression as a value of that kind."""
         return self._convert(self.value(expr, kind, at), kind, at, expr.span)
+
+    def condition(self, expr: tree.Expr | None, at: Scope) -> Node:
+        """A line's `when`. Without one, it always holds."""
+        return self.node(expr, Kind.CONDITION, at) if expr else self.graph.one
 
     def constant(self, expr: tree.Expr, kind: Kind, at: Scope | None = None) -> float:
         """A value that is the same in every game."""
@@ -285,7 +289,7 @@ class Expressions:
         if mine.constant and kind == Kind.CARDS:
             mend = f"Did you mean `{expr.left.span.brief} of hand of {expr.right.span.brief}`?"
             raise mistake(expr.span, f"`{expr.left.span.brief}` is the same for every player", mend)
-        for_nobody = {Kind.CARDS: self.graph.nothing, Kind.PLAYER: self.graph.number(NOBODY)}
+        for_nobody = {Kind.CARDS: self.graph.nothing, Kind.PLAYER: self.graph.nobody}
         none = for_nobody.get(kind, self.graph.zero)
         theirs = at.for_player(player, lambda other: self.value(expr.left, wanted, other).node, none)
         return Value(kind, theirs)

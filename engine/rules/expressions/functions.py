@@ -76,8 +76,7 @@ def _holding(arguments: Arguments, at: Scope) -> Value:
 
 
 def _holding_all(arguments: Arguments, at: Scope) -> Value:
-    lacking = at.graph.apply(Op.EXCEPT, arguments.one(Kind.CARDS, at), at.held())
-    return Value(Kind.CONDITION, at.graph.negated(at.graph.apply(Op.ANY, lacking)))
+    return Value(Kind.CONDITION, at.graph.is_within(arguments.one(Kind.CARDS, at), at.held()))
 
 
 def _holder(arguments: Arguments, at: Scope) -> Value:

@@ -1,10 +1,9 @@
 """Graph nodes that read the piles. A place's name stands for its cards, and its piles are found from that."""
 
 import re
-from collections.abc import Iterator
 
 from trionfi.base.problems import Span, mistake
-from trionfi.engine.rules.basics import EVERYTHING, NOBODY, Cards, grouped, members, union
+from trionfi.engine.rules.basics import Cards, grouped, members, union
 from trionfi.engine.rules.cards.deck import Deck
 from trionfi.engine.rules.code.bytecode import Op
 from trionfi.engine.rules.code.graph import Graph, Node
@@ -44,7 +43,7 @@ def piles_of(at: Scope, cards: Node) -> Node | None:
     graph = at.graph
     if cards is graph.nothing:
         return cards
-    if cards.slot and cards.slot.field == "lying":
+    if cards.slot and cards.field == "lying":
         return graph.cards(plan_of(at).piles_in(cards.slot.element))
     if query_of(cards) == Query.CARDS_IN:
         return cards.operands[0]
@@ -98,7 +97,7 @@ def next_in_turn(at: Scope, sits_out: list[Node], step: int) -> Node:
 
     def going(others: list[Scope]) -> Node:
         cases = ((graph.negated(sits_out[other.seat]), other.me) for other in [*others, at])
-        return graph.first(cases, graph.number(NOBODY))
+        return graph.first(cases, graph.nobody)
 
     turned = plan_of(at).counters.get(f"#reversed {at.stage}")
     if not turned:
@@ -135,21 +134,7 @@ def sequence(at: Scope, phrase: re.Match[str]) -> Node:
         is_other = kin.startswith(("alternat", "other"))
         following = tuple(following[card] & (~same[card] if is_other else same[card]) for card in cards)
     fitting = looked_up(at, following, tops(at, target(at)))
-    return at.graph.choose(at.graph.apply(Op.ANY, target(at)), fitting, at.graph.cards(EVERYTHING))
-
-
-def nodes_in(node: Node) -> Iterator[Node]:
-    """Itself, and all that it is worked out from."""
-    found, waiting = {node}, [node]
-    while waiting:
-        yield (node := waiting.pop())
-        waiting += [operand for operand in node.operands if operand not in found]
-        found.update(node.operands)
-
-
-def fields_in(node: Node) -> Iterator[Node]:
-    """The fields of the game that a node reads."""
-    return (each for each in nodes_in(node) if each.slot)
+    return at.graph.choose(at.graph.apply(Op.ANY, target(at)), fitting, at.graph.everything)
 
 
 def by_top_card(at: Scope, node: Node) -> list[Cards] | None:

@@ -180,11 +180,11 @@ class Scope:
         return self.graph.first(possible, otherwise)
 
     def after(self, player: Node) -> Node:
-        return self.for_player(player, lambda scope: scope.along(1), self.graph.number(NOBODY))
+        return self.for_player(player, lambda scope: scope.along(1), self.graph.nobody)
 
     def first_of(self, scopes: list["Scope"], condition: Callable[["Scope"], Node]) -> Node:
         """The first of these players for whom the condition holds, or nobody."""
-        return self.graph.first(((condition(scope), scope.me) for scope in scopes), self.graph.number(NOBODY))
+        return self.graph.first(((condition(scope), scope.me) for scope in scopes), self.graph.nobody)
 
     def held(self) -> Node:
         """The player's hand; once it has been played out, as it was before the first trick."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 
-from trionfi.engine.rules.basics import EVERYTHING, NOBODY, Phase
+from trionfi.engine.rules.basics import NOBODY, Phase
 from trionfi.engine.rules.code.bytecode import Op
 from trionfi.engine.rules.code.graph import Node
 from trionfi.engine.rules.expressions.piles import cards_in, counter_value, plan_of
@@ -83,7 +83,7 @@ def _running_score(at: Scope) -> Node:
 
 
 def _across(at: Scope) -> Node:
-    return at.graph.number(NOBODY) if at.game.players % 2 else at.along(at.game.players // 2)
+    return at.graph.nobody if at.game.players % 2 else at.along(at.game.players // 2)
 
 
 def _opponent(at: Scope) -> Node:
@@ -187,7 +187,7 @@ _TABLE = (
     Word("me", PLAYER, None, "The player for whom the line is worked out.", "{you}", lambda at: at.me),
     Word("seat", NUMBER, None, "The number of the player's seat, from 0 for the first dealer.",
          "the number of {your} seat", lambda at: at.me),
-    Word("nobody", PLAYER, None, "No player.", "nobody", lambda at: at.graph.number(NOBODY)),
+    Word("nobody", PLAYER, None, "No player.", "nobody", lambda at: at.graph.nobody),
     Word("left", PLAYER, None, "The player on the left.",
          "the player on {your} left", lambda at: at.along(1 if at.game.is_clockwise else -1)),
     Word("right", PLAYER, None, "The player on the right.",
@@ -296,8 +296,8 @@ _TABLE = (
 
     Word("face up", CARDS, TURNS, "The cards that lie face up.",
          "the face-up cards", lambda at: at.cards("face_up")),
-    Word("face down", CARDS, TURNS, "The others.", "the face-down cards",
-         lambda at: at.graph.apply(Op.EXCEPT, at.graph.cards(EVERYTHING), at.cards("face_up"))),
+    Word("face down", CARDS, TURNS, "The others.",
+         "the face-down cards", lambda at: at.graph.outside(at.cards("face_up"))),
     Word("turns taken", NUMBER, TURNS, "How many turns of this stage are over.",
          "the number of turns taken", _turns_taken),
     Word("the card", CARDS, TURNS, "The card that the move chooses.",

@@ -56,7 +56,7 @@ def _declaration(reader: Reader, line: tree.Line) -> Declaration:
     assert isinstance(rule, tree.Duty | tree.Show)
     formula = reader.build.assembler.formula
     players = [replace(player, viewer=player.seat) for player in reader.scope.everyone()]
-    allowed = [expressions.node(rule.when, Kind.CONDITION, at) if rule.when else graph.one for at in players]
+    allowed = [expressions.condition(rule.when, at) for at in players]
     count, cards, filler = 0.0, [graph.nothing for _ in players], 0
     if isinstance(rule, tree.Show):
         count, cards = rule.count.value, [expressions.node(rule.cards, Kind.CARDS, at) for at in players]

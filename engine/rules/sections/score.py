@@ -3,10 +3,9 @@
 import math
 from dataclasses import dataclass, replace
 
-from trionfi.engine.rules.basics import NOBODY, Phase
+from trionfi.engine.rules.basics import Phase
 from trionfi.engine.rules.code.bytecode import Code, Formula, Op, Slot
-from trionfi.engine.rules.code.graph import Node
-from trionfi.engine.rules.expressions.piles import nodes_in
+from trionfi.engine.rules.code.graph import Node, nodes_in
 from trionfi.engine.rules.expressions.scope import Kind, Scope
 from trionfi.engine.rules.expressions.words import WORDS
 from trionfi.engine.rules.reader import Reader
@@ -85,7 +84,7 @@ def read(reader: Reader) -> ScoreRules:
         remembered_names=tuple(reader.game.remembered),
         wins=tuple(map(assembler.slot, wins)),
         roles=tuple(map(assembler.slot, reader.game.roles)),
-        taker=assembler.formula(reader.game.open_taker or reader.game.graph.number(NOBODY)),
+        taker=assembler.formula(reader.game.open_taker or reader.game.graph.nobody),
         known_sides=tuple(map(assembler.formula, reader.game.known_sides)),
         is_void=assembler.slot(reader.game.is_void or reader.game.graph.zero),
         is_over=assembler.slot(is_over),
@@ -138,8 +137,7 @@ def _goal(is_over: Node, player: Scope) -> float:
 
 def _in_own_register(reader: Reader, node: Node) -> Node:
     """Scoring changes fields such as the running score, so a value cannot just point at one."""
-    is_changed = node.slot and node.slot.field in _CHANGED_BY_SCORING
-    return reader.game.graph.apply(Op.MAX, node, node) if is_changed else node
+    return reader.game.graph.apply(Op.MAX, node, node) if node.field in _CHANGED_BY_SCORING else node
 
 
 def _line(reader: Reader, line: tree.Line, player: Scope) -> Node:

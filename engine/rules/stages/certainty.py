@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from trionfi.engine.rules.basics import EVERYTHING
 from trionfi.engine.rules.code.bytecode import Op
 from trionfi.engine.rules.code.graph import Node
 from trionfi.engine.rules.expressions.scope import Scope
@@ -47,19 +46,18 @@ class Certainty:
         return self._bounds[cards]
 
     def _bound(self, cards: Node) -> tuple[Node, Node]:
-        graph, everything = self.at.graph, self.at.graph.cards(EVERYTHING)
-        if cards.slot and cards.slot.field == "lying":
+        graph = self.at.graph
+        if cards.field == "lying":
             seen = self.at.cards("seen", self.at.seat)
-            unseen = graph.apply(Op.EXCEPT, everything, seen)
-            return graph.apply(Op.BOTH, cards, seen), graph.apply(Op.EITHER, cards, unseen)
+            return graph.apply(Op.BOTH, cards, seen), graph.apply(Op.EITHER, cards, graph.outside(seen))
         if cards.op not in (Op.BOTH, Op.EITHER, Op.EXCEPT, Op.CHOOSE_SET):
-            return graph.nothing, everything
+            return graph.nothing, graph.everything
         (least, most), (low, high) = map(self.bounds, cards.operands[-2:])
         if cards.op == Op.CHOOSE_SET:
             condition, is_known = cards.operands[0], self.knows(cards.operands[0])
             return (
                 graph.choose(is_known, graph.choose(condition, least, low), graph.nothing),
-                graph.choose(is_known, graph.choose(condition, most, high), everything),
+                graph.choose(is_known, graph.choose(condition, most, high), graph.everything),
             )
         low, high = (high, low) if cards.op == Op.EXCEPT else (low, high)
         return graph.apply(cards.op, least, low), graph.apply(cards.op, most, high)

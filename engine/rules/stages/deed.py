@@ -1,17 +1,15 @@
 """One action, read for one player: what it is about, where to, and what is left to choose."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from trionfi.base.problems import Span, mistake
 from trionfi.base.text import joined
 from trionfi.engine.rules.basics import UNSAYABLE
-from trionfi.engine.rules.code.bytecode import Op
-from trionfi.engine.rules.code.graph import Node
+from trionfi.engine.rules.code.graph import Node, fields_in
 from trionfi.engine.rules.code.places import PileSet, Sight
-from trionfi.engine.rules.code.script import Pick
+from trionfi.engine.rules.code.script import LOOKED_AT, Pick
 from trionfi.engine.rules.expressions.combinations import numbers_read
-from trionfi.engine.rules.expressions.piles import fields_in
 from trionfi.engine.rules.expressions.scope import Kind, Scope
 from trionfi.engine.rules.stages.picks import Picked, picked, target_of
 from trionfi.engine.rules.stages.whereabouts import Whereabouts
@@ -43,7 +41,7 @@ class Verb:
     has_target: bool = False  # what follows the preposition is a place
     chooses_target: bool = False  # as a move, also without `a`
     chooses_object: bool = False  # a choice stands after the preposition
-    own_counters: tuple[str, ...] = field(default=())  # those that a stage with this verb has to keep
+    own_counters: tuple[str, ...] = ()  # those that a stage with this verb has to keep
 
 
 class Deed:
@@ -117,7 +115,7 @@ class Deed:
 
     def _check_choice(self, choice: Picked) -> None:
         sight, among = self.sight, choice.among
-        if choice.pick in (Pick.CARD, Pick.RUN, Pick.COMBINATION):
+        if choice.pick in LOOKED_AT:
             sight.knows_choice, is_fair = True, sight.is_sifted(among)
         elif choice.pick in (Pick.FIXED, Pick.PILE, Pick.BLIND):
             sight.knows_choice = sight.is_known(among) and choice.pick != Pick.BLIND
@@ -159,19 +157,15 @@ class Deed:
 def is_of_choice(node: Node, *parts: str) -> bool:
     """Whether it reads the choice that is being tried, or one of those parts of it."""
     starts = tuple(f"choice.{part}" for part in parts or ("",))
-    return any(each.slot and each.slot.field.startswith(starts) for each in fields_in(node))
+    return any(name.startswith(starts) for name in fields_in(node))
 
 
 def hidden(span: Span, sight: Whereabouts, piles: PileSet) -> Exception:
     places = dict.fromkeys(
         f"another's `{pile.place}`" if pile.sight == Sight.PRIVATE else f"`{pile.place}`"
         for number, pile in enumerate(sight.plan.piles)
-        if not sight.shows(piles & 1 << number)
+        if not sight.shows(piles & (1 << number))
     )
     cause = f"this depends on cards that the player cannot see{', in ' if places else ''}{joined(places)}"
     mend = "Ask about `face up` cards or about how many there are, or turn them up first."
     return mistake(span, cause, f"{mend} {UNSAYABLE}")
-
-
-def both(at: Scope, one: Node, other: Node) -> Node:
-    return at.graph.apply(Op.BOTH, one, other) if one.is_set else at.graph.both(one, other)

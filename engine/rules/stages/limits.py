@@ -3,30 +3,29 @@
 from dataclasses import replace
 
 from trionfi.base.problems import Span, mistake
-from trionfi.engine.rules.basics import EVERYTHING
 from trionfi.engine.rules.code.bytecode import Op
 from trionfi.engine.rules.code.graph import Node
 from trionfi.engine.rules.code.script import Pick
 from trionfi.engine.rules.expressions.piles import by_top_card
 from trionfi.engine.rules.expressions.scope import Kind
-from trionfi.engine.rules.stages.deed import Deed, both, hidden, is_of_choice
+from trionfi.engine.rules.stages.deed import Deed, hidden, is_of_choice
 from trionfi.engine.rules.stages.writer import DraftOffer
 from trionfi.grammar import tree
 
 
 def apply_limit(deed: Deed, offer: DraftOffer, limit: tree.Limit) -> None:
     writer, at, graph = deed.writer, deed.at, deed.at.graph
-    when = writer.node(limit.when, Kind.CONDITION, at) if limit.when else graph.one
+    when = writer.condition(limit.when, at)
     if not limit.cards:
         narrow(deed, offer, when if limit.is_only else graph.negated(when), limit.span)
         return
     if offer.pick in (Pick.NOTHING, Pick.NUMBER, Pick.PLAYER):
         raise mistake(limit.cards.span, f"the move `{writer.line}` chooses no cards", "Limit it with `when`.")
-    cards, everything = writer.node(limit.cards, Kind.CARDS, at), graph.cards(EVERYTHING)
+    cards = writer.node(limit.cards, Kind.CARDS, at)
     if not deed.sight.knows_choice:
         raise hidden(limit.span, deed.sight, offer.sources)
-    allowed = cards if limit.is_only else graph.apply(Op.EXCEPT, everything, cards)
-    narrow(deed, offer, graph.choose(when, allowed, everything), limit.span)
+    allowed = cards if limit.is_only else graph.outside(cards)
+    narrow(deed, offer, graph.choose(when, allowed, graph.everything), limit.span)
 
 
 def apply_duties(deed: Deed, offer: DraftOffer, duties: list[tree.Duty]) -> None:
@@ -38,7 +37,7 @@ def apply_duties(deed: Deed, offer: DraftOffer, duties: list[tree.Duty]) -> None
             raise mistake(
                 duty.span, "a duty names cards, for a move that chooses `a card`", "Use `only` or `never`."
             )
-        when = writer.node(duty.when, Kind.CONDITION, at) if duty.when else graph.one
+        when = writer.condition(duty.when, at)
         cards = writer.node(duty.subject, Kind.CARDS, at)
         if is_of_choice(when) or is_of_choice(cards):
             raise mistake(
@@ -47,14 +46,9 @@ def apply_duties(deed: Deed, offer: DraftOffer, duties: list[tree.Duty]) -> None
         if duty.force == "may":
             free = graph.apply(Op.EITHER, free, graph.choose(when, cards, graph.nothing))
         else:
-            narrowing.append(
-                (
-                    when,
-                    cards if duty.force == "must" else graph.apply(Op.EXCEPT, graph.cards(EVERYTHING), cards),
-                )
-            )
+            narrowing.append((when, cards if duty.force == "must" else graph.outside(cards)))
     if narrowing:
-        rest = graph.apply(Op.BOTH, offer.nodes["cards"], offer.nodes.get("allowed", graph.cards(EVERYTHING)))
+        rest = graph.apply(Op.BOTH, offer.nodes["cards"], offer.nodes.get("allowed", graph.everything))
         rest = graph.apply(Op.EXCEPT, rest, free)
         for when, cards in narrowing:
             left = graph.apply(Op.BOTH, rest, cards)
@@ -69,12 +63,12 @@ def narrow(deed: Deed, offer: DraftOffer, node: Node, span: Span) -> None:
         raise hidden(span, sight, sight.read_by(node))
     if is_of_choice(node, "card", "source", "number"):
         if node.is_set:
-            node = graph.negated(graph.apply(Op.ANY, graph.apply(Op.EXCEPT, at.cards("choice.card"), node)))
+            node = graph.is_within(at.cards("choice.card"), node)
         part = "is_allowed"
     elif is_of_choice(node):
         if "piles" not in offer.nodes:
             raise mistake(span, f"the move `{deed.writer.line}` chooses no `target`")
-        node = node if node.is_set else graph.choose(node, graph.cards(EVERYTHING), graph.nothing)
+        node = node if node.is_set else graph.choose(node, graph.everything, graph.nothing)
         targets = sight.piles(sight.among(offer.nodes["piles"]))
         has_tops = all(pile.is_ordered and not pile.covered_by for pile in targets)
         if has_tops and (table := by_top_card(at, node)):
@@ -83,4 +77,6 @@ def narrow(deed: Deed, offer: DraftOffer, node: Node, span: Span) -> None:
         part = "allowed_there"
     else:
         part = "allowed" if node.is_set else "when"
-    offer.nodes[part] = both(at, offer.nodes[part], node) if part in offer.nodes else node
+    if earlier := offer.nodes.get(part):
+        node = graph.apply(Op.BOTH, earlier, node) if node.is_set else graph.both(earlier, node)
+    offer.nodes[part] = node

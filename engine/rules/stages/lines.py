@@ -68,7 +68,7 @@ def write_consequence(
     with writing(writer, line):
         for player in [at, *at.others()] if rule.for_each else [at]:
             its = sight if sight and player is at else Whereabouts(writer.plan, player.seat)
-            condition = writer.node(rule.when, Kind.CONDITION, player) if rule.when else graph.one
+            condition = writer.condition(rule.when, player)
             if rule.cards:
                 among = graph.apply(Op.BOTH, at.cards("made.cards"), writer.node(rule.cards, Kind.CARDS, at))
                 condition = graph.both(graph.apply(Op.ANY, among), condition)

@@ -108,7 +108,7 @@ def picked(writer: Writer, expr: tree.Expr, condition: tree.Expr | None, at: Sco
 def _players(writer: Writer, only_others: bool, condition: tree.Expr | None, at: Scope) -> Node:
     graph, seats = at.graph, at.graph.nothing
     for player in at.others() if only_others else at.everyone():
-        fits = writer.node(condition, Kind.CONDITION, player) if condition else graph.one
+        fits = writer.condition(condition, player)
         seats = graph.apply(
             Op.EITHER, seats, graph.choose(fits, graph.cards(1 << player.seat), graph.nothing)
         )

@@ -24,7 +24,7 @@ def read_roles(build: Build) -> tuple[str, ...]:
     takers = list(_values(build, "taker", (Kind.PLAYER,), at))
     if not (takers or game.sides):
         return ()
-    taker = takers[0] if takers else graph.number(NOBODY)
+    taker = takers[0] if takers else graph.nobody
     if all(Whereabouts(plan, seat).is_known(taker) for seat in range(game.players)):
         game.open_taker = taker
     contracts = list(_values(build, "contract", (Kind.NUMBER,), at)) if takers else []

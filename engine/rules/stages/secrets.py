@@ -5,23 +5,19 @@ from dataclasses import dataclass, field, replace
 
 from trionfi.engine.rules.basics import MOST_CARDS, MOST_PLAYERS, union
 from trionfi.engine.rules.code.bytecode import Op
-from trionfi.engine.rules.code.graph import Node
+from trionfi.engine.rules.code.graph import Node, fields_in
 from trionfi.engine.rules.code.places import DraftShape, PileSet, Plan
 from trionfi.engine.rules.code.script import LOOKED_AT, Do, Pick, Query, Reads
-from trionfi.engine.rules.expressions.piles import fields_in, query_of
-from trionfi.engine.rules.stages.whereabouts import Whereabouts
+from trionfi.engine.rules.expressions.piles import query_of
+from trionfi.engine.rules.stages.whereabouts import CHOSEN, Whereabouts
 
 _BY_PILE = (Query.CARDS_IN, Query.TOP, Query.BOTTOM, Query.ON_TOP)
 _OF_COMBINATIONS = (Query.DEADWOOD, Query.MELDING, Query.FORMS, Query.BEST, Query.WAYS, Query.LONGEST)
 _OF_A_KIND = (Pick.SUIT, Pick.RANK)
 
 
-def _name(node: Node) -> str:
-    return node.slot.field if node.slot else ""
-
-
-def _is_chosen(node: Node) -> bool:
-    return _name(node).endswith((".card", ".cards"))
+def asks_if_stuck(offer: dict[str, Node]) -> bool:
+    return "move_count" in fields_in(*offer.values())
 
 
 @dataclass
@@ -36,7 +32,7 @@ class _Onlooker(Whereabouts):
         return self._secrets[node]
 
     def _find_secrets(self, node: Node) -> PileSet:
-        if self.is_known(node) or _is_chosen(node):
+        if self.is_known(node) or node.field.endswith(CHOSEN):
             return 0
         if node.is_set and self.is_counted(node):
             return self.within(node)
@@ -46,7 +42,7 @@ class _Onlooker(Whereabouts):
         return piles | self.among(node.operands[0]) if query_of(node) in _BY_PILE else piles
 
     def _is_known(self, node: Node) -> bool:
-        is_size = node.op in (Op.COUNT, Op.ANY) and _is_chosen(node.operands[0])
+        is_size = node.op in (Op.COUNT, Op.ANY) and node.operands[0].field.endswith(CHOSEN)
         return is_size or super()._is_known(node)
 
 
@@ -56,7 +52,7 @@ class Secrets:
 
     def _reads(self, nodes: Iterable[Node]) -> Reads:
         secret = [node for node in nodes if not self._sight.is_known(node)]
-        chosen = {_name(each) for node in secret for each in fields_in(node) if _is_chosen(each)}
+        chosen = [name for name in fields_in(*secret) if name.endswith(CHOSEN)]
         return Reads(
             union(map(self._sight.secrets, secret)),
             choice=any(name.startswith("choice") for name in chosen),
@@ -74,7 +70,7 @@ class Secrets:
             ):
                 return False
         if node.slot:
-            return _name(node) == "lying" and not sight.is_known(node)
+            return node.field == "lying" and not sight.is_known(node)
         return (not sight.is_known(node) and all(map(self._is_steady, node.operands))) or node.is_constant
 
     def _shapes(self, combination: int) -> tuple[DraftShape, ...]:
@@ -93,7 +89,7 @@ class Secrets:
         if do < Do.MOVE or "cards" not in nodes:
             return self._reads(node for part in (nodes, *offers) for node in part.values())
         cards, others = nodes["cards"], [node for name, node in nodes.items() if name != "cards"]
-        if _name(cards) == "choice.cards":
+        if cards.field == "choice.cards":
             return replace(self._reads(others), sifts=True, is_of_choice=True)
         is_counted = self._sight.is_counted(cards)
         return replace(self._reads(others if is_counted else nodes.values()), sifts=not is_counted)
@@ -105,6 +101,7 @@ class Secrets:
         is_sifted = has_table or pick == Pick.COMBINATION or not all(map(sight.is_counted, sets))
         idle = list(filter(sight.is_sifted if pick in LOOKED_AT else sight.is_counted, sets))
         reads = self._reads(node for node in nodes.values() if node not in idle or pick in _OF_A_KIND)
-        is_stuck = any(_name(each) == "move_count" for node in nodes.values() for each in fields_in(node))
         alike = self._alike(combination) if pick == Pick.COMBINATION else -1
-        return replace(reads, choice=reads.choice or is_sifted, is_of_others=is_stuck, alike=alike)
+        return replace(
+            reads, choice=reads.choice or is_sifted, is_of_others=asks_if_stuck(nodes), alike=alike
+        )

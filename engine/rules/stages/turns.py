@@ -8,11 +8,12 @@ from trionfi.engine.rules.code.bytecode import Op
 from trionfi.engine.rules.code.graph import Node
 from trionfi.engine.rules.code.places import Counter, Lasting, Owner
 from trionfi.engine.rules.code.script import END_TURN, Do, Pick
-from trionfi.engine.rules.expressions.piles import counter_value, fields_in
+from trionfi.engine.rules.expressions.piles import counter_value
 from trionfi.engine.rules.expressions.scope import Kind, Scope
 from trionfi.engine.rules.stages.deed import Exits
 from trionfi.engine.rules.stages.lines import followed, write_consequence, write_move
 from trionfi.engine.rules.stages.reading import Stage
+from trionfi.engine.rules.stages.secrets import asks_if_stuck
 from trionfi.engine.rules.stages.verbs import VERBS
 from trionfi.engine.rules.stages.whereabouts import Whereabouts
 from trionfi.engine.rules.stages.writer import DraftOffer, Label, Writer
@@ -223,7 +224,7 @@ class Turns:
                 (later for later in range(index, len(steps)) if not steps[later].is_optional), len(steps)
             )
             open_now = {offer.number: offer for each in reversed(offers[index : last + 1]) for offer in each}
-            listed = sorted(open_now.values(), key=lambda offer: (_asks_if_stuck(offer), offer.number))
+            listed = sorted(open_now.values(), key=lambda offer: (asks_if_stuck(offer.nodes), offer.number))
             listed += [DraftOffer(END_TURN, Pick.NOTHING, turn_end)] if last == len(steps) else []
             writer.mark(asks[index])
             chooser, others = self._setting("chosen by", Kind.PLAYER, at), [Label() for _ in self.seats]
@@ -239,8 +240,3 @@ def _may_be(player: Node, seat: Seat) -> bool:
     if player.op == Op.CHOOSE:
         return any(_may_be(branch, seat) for branch in player.operands[1:])
     return player.constant in (None, seat)
-
-
-def _asks_if_stuck(offer: DraftOffer) -> bool:
-    fields = (each for node in offer.nodes.values() for each in fields_in(node))
-    return any(each.slot and each.slot.field == "move_count" for each in fields)

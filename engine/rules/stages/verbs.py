@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from trionfi.base.problems import did_you_mean, mistake
-from trionfi.engine.rules.basics import NOBODY
 from trionfi.engine.rules.code.bytecode import Op
 from trionfi.engine.rules.code.graph import Node
 from trionfi.engine.rules.code.places import Counter, Owner, Sight
@@ -116,11 +115,11 @@ def _cell_of_pile(deed: Deed, counter: Counter, place: tree.Expr) -> Node:
     piles = graph.apply(Op.BOTH, _told(deed, piles), graph.cards(every))
     index = graph.apply(Op.COUNT, query(graph, Query.PILES_BEFORE, piles))
     cell = graph.apply(Op.ADD, index, graph.number(counter.cells[0]))
-    return graph.choose(graph.apply(Op.ANY, piles), cell, graph.number(NOBODY))
+    return graph.choose(graph.apply(Op.ANY, piles), cell, graph.nobody)
 
 
 def _cell(at: Scope, counter: Counter, owner: Node) -> Node:
-    return at.for_player(owner, lambda its: at.graph.number(counter.cells[its.seat]), at.graph.number(NOBODY))
+    return at.for_player(owner, lambda its: at.graph.number(counter.cells[its.seat]), at.graph.nobody)
 
 
 def _set(deed: Deed) -> None:

@@ -9,8 +9,10 @@ from trionfi.engine.rules.code.places import Pile, PileSet, Plan, Sight
 from trionfi.engine.rules.code.script import Query
 from trionfi.engine.rules.expressions.piles import query_of
 
+CHOSEN = (".card", ".cards")  # how the fields end that hold a move's cards
+_BY_PILE = (Query.CARDS_IN, Query.TOP, Query.BOTTOM)
 _PARTS = (Query.DEADWOOD, Query.MELDING)
-_JOINS = (Op.BOTH, Op.EITHER, Op.EXCEPT)
+_JOINS = (Op.BOTH, Op.EITHER, Op.EXCEPT, Op.CHOOSE_SET)  # of their last two operands
 
 
 @dataclass
@@ -30,13 +32,13 @@ class Whereabouts:
     def within(self, cards: Node) -> PileSet:
         """Every pile that may hold one of these cards."""
         if cards not in self._within:
-            self._within[cards] = self._find(cards) & (1 << len(self.plan.piles)) - 1
+            self._within[cards] = self._find(cards) & self.plan.all_piles
         return self._within[cards]
 
     def _find(self, cards: Node) -> PileSet:
-        if cards.slot and cards.slot.field == "lying":
+        if cards.slot and cards.field == "lying":
             return self.plan.piles_in(cards.slot.element)
-        if query_of(cards) in (Query.CARDS_IN, Query.TOP, Query.BOTTOM):
+        if query_of(cards) in _BY_PILE:
             return self.among(cards.operands[0])
         if cards.op == Op.BOTH:
             return self.within(cards.operands[0]) & self.within(cards.operands[1])
@@ -44,14 +46,14 @@ class Whereabouts:
             return self.within(cards.operands[0])
         if cards.op in (Op.EITHER, Op.CHOOSE_SET):
             return self.within(cards.operands[-2]) | self.within(cards.operands[-1])
-        if cards.slot and cards.slot.field.endswith((".card", ".cards")):
+        if cards.field.endswith(CHOSEN):
             return EVERYTHING if self.is_of_a_kind else self.source | self.target
         return 0 if cards.constant == 0 else EVERYTHING
 
     def among(self, piles: Node) -> PileSet:
         """Every pile that may be one of these."""
         if piles.slot:
-            return self.source if piles.slot.field.endswith("source") else self.target
+            return self.source if piles.field.endswith("source") else self.target
         if query_of(piles) == Query.PILES_OF:
             return self.within(piles.operands[0])
         if piles.op in (Op.EITHER, Op.CHOOSE_SET):
@@ -61,14 +63,14 @@ class Whereabouts:
         return EVERYTHING if piles.constant is None else int(piles.constant)
 
     def piles(self, piles: PileSet) -> list[Pile]:
-        return [self.plan.piles[number] for number in members(piles & (1 << len(self.plan.piles)) - 1)]
+        return [self.plan.piles[number] for number in members(piles & self.plan.all_piles)]
 
     def shows(self, piles: PileSet, only_tops: bool = False) -> bool:
         """Whether the seat always sees all the cards there, or all that are uncovered."""
         return all(
             pile.sight == Sight.FACE_UP
             or (pile.sight == Sight.TOP_FACE_UP and only_tops)
-            or (pile.sight == Sight.PRIVATE and pile.owners >> self.seat & 1)
+            or (pile.sight == Sight.PRIVATE and (pile.owners >> self.seat) & 1)
             for pile in self.piles(piles)
         )
 
@@ -78,10 +80,10 @@ class Whereabouts:
         return self._known[node]
 
     def _is_known(self, node: Node) -> bool:
-        name = node.slot.field if node.slot else ""
-        if name.endswith((".card", ".cards")):
+        name = node.field
+        if name.endswith(CHOSEN):
             return self.knows_card if name.startswith("made") else self.knows_choice
-        if name == "lying" or query_of(node) in (Query.CARDS_IN, Query.TOP, Query.BOTTOM):
+        if name == "lying" or query_of(node) in _BY_PILE:
             return self.shows(self.within(node)) and all(map(self.is_known, node.operands))
         if query_of(node) == Query.ON_TOP and not self.shows(self.among(node.operands[0])):
             return False
@@ -97,8 +99,7 @@ class Whereabouts:
         """The piles that a value goes by, leaving out those of its parts that are known."""
         piles, unknown = 0, [node]
         for part in unknown:
-            is_pile = part.slot and part.slot.field.endswith(("lying", ".card", ".cards"))
-            if is_pile or query_of(part) in (Query.CARDS_IN, Query.TOP, Query.BOTTOM):
+            if part.field.endswith(("lying", *CHOSEN)) or query_of(part) in _BY_PILE:
                 piles |= self.within(part)
             elif query_of(part) == Query.ON_TOP:
                 piles |= self.among(part.operands[0])
@@ -110,27 +111,24 @@ class Whereabouts:
         parts, piles = [cards], self.within(cards)
         for part in parts:
             parts += part.operands if part.op == Op.BOTH else ()
-        names = {part.slot.field for part in parts if part.slot}
+        names = {part.field for part in parts}
         is_run = any(query_of(part) == Query.RUN for part in parts)
         return is_run or "face_up" in names or self.shows(piles, only_tops="exposed" in names)
 
     def is_counted(self, cards: Node) -> bool:
         """Whether it goes only by where cards lie, so that its size is known even if they are not."""
         if cards.slot:
-            is_kind = self.is_of_a_kind and cards.slot.field.endswith((".card", ".cards"))
-            return cards.slot.field != "kept" and not is_kind
-        if cards.op in _JOINS or cards.op == Op.CHOOSE_SET:
-            return all(map(self.is_counted, cards.operands[-2:])) and all(
-                map(self.is_known, cards.operands[:-2])
-            )
-        if query_of(cards) in (Query.CARDS_IN, Query.TOP, Query.BOTTOM):
+            return cards.field != "kept" and not (self.is_of_a_kind and cards.field.endswith(CHOSEN))
+        if cards.op in _JOINS:
+            *condition, one, other = cards.operands
+            return self.is_counted(one) and self.is_counted(other) and all(map(self.is_known, condition))
+        if query_of(cards) in _BY_PILE:
             return all(map(self.is_known, cards.operands))
         return cards.constant in (0, EVERYTHING) or query_of(cards) == Query.RUN
 
     def is_sifted(self, cards: Node) -> bool:
         """Whether the seat can tell, of any card that it sees, if it is one of these."""
-        if cards.op in _JOINS or cards.op == Op.CHOOSE_SET:
-            return all(map(self.is_sifted, cards.operands[-2:])) and all(
-                map(self.is_known, cards.operands[:-2])
-            )
+        if cards.op in _JOINS:
+            *condition, one, other = cards.operands
+            return self.is_sifted(one) and self.is_sifted(other) and all(map(self.is_known, condition))
         return self.is_counted(cards) or self.is_known(cards)

@@ -10,7 +10,7 @@ from typing import Any
 from trionfi.base.problems import mistake
 from trionfi.engine.rules.basics import EVERYTHING, Cards
 from trionfi.engine.rules.code.bytecode import Formula
-from trionfi.engine.rules.code.graph import Node
+from trionfi.engine.rules.code.graph import Node, nodes_in
 from trionfi.engine.rules.code.places import EMPTY, Counter, DraftShape, Owner, PileSet, Plan
 from trionfi.engine.rules.code.script import (
     MOST_INSTRUCTIONS,
@@ -22,8 +22,7 @@ from trionfi.engine.rules.code.script import (
     Shape,
     Step,
 )
-from trionfi.engine.rules.expressions.piles import fields_in
-from trionfi.engine.rules.expressions.scope import Kind, Scope
+from trionfi.engine.rules.expressions.scope import Scope
 from trionfi.engine.rules.reader import Build
 from trionfi.engine.rules.stages.secrets import Secrets
 from trionfi.grammar import tree
@@ -75,12 +74,10 @@ class Writer:
         self.line = ""  # the rule that is being written out
         self.offers: dict[object, tuple[str, Pick]] = {None: ("end the turn", Pick.NOTHING)}
         self.aimed: set[int] = set()  # the offers that have several targets
+        self.node, self.condition = build.expressions.node, build.expressions.condition
         self.formula = functools.cache(build.assembler.formula)
         self._drafts: list[_Draft] = []
         self._secrets = Secrets(plan)
-
-    def node(self, expr: tree.Expr, kind: Kind, at: Scope) -> Node:
-        return self.build.expressions.node(expr, kind, at)
 
     def offer_number(self, action: tree.Action, pick: Pick) -> int:
         self.offers.setdefault(action, (self.line, pick))
@@ -145,7 +142,7 @@ class Writer:
         nodes = {*others, *(node for part in parts for node in part.values())}
         for part in (part for shapes in self.plan.shapes for shape in shapes for part in shape.parts):
             nodes |= {part.cards, part.wild, part.total or self.graph.zero}
-        slots = (each.slot for node in nodes for each in fields_in(node))
+        slots = (each.slot for each in nodes_in(*nodes))
         cells = {slot.element for slot in slots if slot and slot.field == bank}
         by_pile = (
             each for each in self.plan.counters.values() if each.owner == Owner.PILE and bank == "counts"
@@ -233,7 +230,7 @@ class Writer:
         return {name: self.formula(node) for name, node in nodes.items()}
 
     def _offer(self, draft: DraftOffer) -> Offer:
-        graph, everything = self.graph, self.graph.cards(EVERYTHING)
+        graph, everything = self.graph, self.graph.everything
         usual = dict.fromkeys(("when", "is_allowed"), graph.one) | dict.fromkeys(
             ("cards", "piles"), graph.nothing
         )
