@@ -119,6 +119,25 @@ class DraftShape:
     kind: int = 1
 
 
+@dataclass(frozen=True)
+class DraftCombination:
+    shapes: tuple[DraftShape, ...]
+
+    @property
+    def parts(self) -> list[DraftPart]:
+        return [part for shape in self.shapes for part in shape.parts]
+
+    @property
+    def nodes(self) -> list[Node]:
+        """All that it depends on."""
+        nodes = (node for part in self.parts for node in (part.cards, part.wild, part.total) if node)
+        return list(dict.fromkeys(nodes))
+
+    @property
+    def is_fixed(self) -> bool:
+        return all(node.is_constant for node in self.nodes)
+
+
 @dataclass
 class Plan:
     """The table of a game with `[places]`."""
@@ -131,7 +150,7 @@ class Plan:
     kept: int = 0
     sitting_out: dict[str, tree.Expr] = field(default_factory=dict)  # by stage
     combinations: dict[str, tree.Line] = field(default_factory=dict)
-    shapes: dict[tuple[DraftShape, ...], int] = field(default_factory=dict)  # each combination in use
+    in_use: list[DraftCombination] = field(default_factory=list)  # those that the rules ask for, by number
     ladders: dict[str, dict[int, str]] = field(default_factory=dict)  # each number's name
     labels: dict[int, dict[int, str]] = field(default_factory=dict)  # the same, by offer
     rungs: dict[str, dict[int, str]] = field(default_factory=dict)  # and by the counter that is set from it
@@ -148,8 +167,8 @@ class Plan:
         table = (*entries, *[0] * (EMPTY + 1 - len(entries)))
         return self.tables.setdefault(table, len(self.tables) * len(table))
 
-    def entry(self, table: int, card: int) -> Cards:
-        return list(self.tables)[table // (EMPTY + 1)][card]
+    def table_at(self, start: int) -> tuple[Cards, ...]:
+        return list(self.tables)[start // (EMPTY + 1)]
 
     def piles_in(self, row: int) -> PileSet:
         return set_of(number for number, pile in enumerate(self.piles) if row in (number, pile.row))
@@ -157,16 +176,13 @@ class Plan:
     def add_counter(self, key: str, counter: Counter, teams: tuple[Seat, ...]) -> Counter:
         """Give it cells, unless there is one of that key."""
         if key not in self.counters:
-            owners = (
-                tuple(range(len(self.piles)))
-                if counter.owner == Owner.PILE
-                else owners_of(counter.owner, teams)
-            )
-            first = self.kept if counter.holds_cards else self.counts
-            self.kept += counter.holds_cards * len(set(owners))
-            self.counts += (not counter.holds_cards) * len(set(owners))
-            cells = tuple(first + owner for owner in owners)
-            self.counters[key] = replace(counter, cells=cells)
+            is_by_pile = counter.owner == Owner.PILE
+            owners = range(len(self.piles)) if is_by_pile else owners_of(counter.owner, teams)
+            if counter.holds_cards:
+                first, self.kept = self.kept, self.kept + len(set(owners))
+            else:
+                first, self.counts = self.counts, self.counts + len(set(owners))
+            self.counters[key] = replace(counter, cells=tuple(first + owner for owner in owners))
         return self.counters[key]
 
     def own_counter(

@@ -9,7 +9,7 @@ from trionfi.base.text import fold
 from trionfi.engine.rules.basics import EVERYTHING, MOST_CARDS, grouped
 from trionfi.engine.rules.code.bytecode import Op
 from trionfi.engine.rules.code.graph import Node
-from trionfi.engine.rules.code.places import DraftPart, DraftShape, Run
+from trionfi.engine.rules.code.places import DraftCombination, DraftPart, DraftShape, Run
 from trionfi.engine.rules.code.script import Query
 from trionfi.engine.rules.expressions.arguments import Arguments
 from trionfi.engine.rules.expressions.piles import needed_piles, plan_of, query
@@ -48,8 +48,10 @@ def line_called(at: Scope, key: str) -> tree.Line | None:
 
 def combination_of(line: tree.Line, at: Scope, node: _Compile) -> int:
     """Its number among the game's combinations."""
-    shapes, known = tuple(_Reader(at, node).line(line)), plan_of(at).shapes
-    return known.setdefault(shapes, len(known))
+    combination, known = DraftCombination(tuple(_Reader(at, node).line(line))), plan_of(at).in_use
+    if combination not in known:
+        known.append(combination)
+    return known.index(combination)
 
 
 def check_line(line: tree.Line, at: Scope, node: _Compile) -> None:
@@ -183,8 +185,5 @@ def finding(which: Query, gives: Kind) -> Callable[[Arguments, Scope], Value]:
 
 def numbers_read(at: Scope, combination: int) -> list[Node]:
     """Numbers that between them depend on all that the combination does."""
-    parts = (part for shape in list(plan_of(at).shapes)[combination] for part in shape.parts)
-    nodes = dict.fromkeys(node for part in parts for node in (part.cards, part.wild, part.total) if node)
-    return [
-        at.graph.apply(Op.POINTS, node) if node.is_set else node for node in nodes if not node.is_constant
-    ]
+    nodes = (node for node in plan_of(at).in_use[combination].nodes if not node.is_constant)
+    return [at.graph.apply(Op.POINTS, node) if node.is_set else node for node in nodes]

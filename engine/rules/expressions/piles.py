@@ -1,6 +1,7 @@
 """Graph nodes that read the piles. A place's name stands for its cards, and its piles are found from that."""
 
 import re
+from collections.abc import Sequence
 
 from trionfi.base.problems import Span, mistake
 from trionfi.engine.rules.basics import Cards, grouped, members, union
@@ -113,7 +114,7 @@ def neighbours(deck: Deck, step: int, wraps: bool = False) -> tuple[Cards, ...]:
     return tuple(by_value.get(following[value], 0) if value else 0 for value in deck.face_values)
 
 
-def looked_up(at: Scope, table: list[Cards] | tuple[Cards, ...], cards: Node) -> Node:
+def looked_up(at: Scope, table: Sequence[Cards], cards: Node) -> Node:
     if cards.is_constant:
         return at.graph.cards(union(table[card] for card in members(cards.constant)))
     groups, graph = grouped(table), at.graph
@@ -146,10 +147,8 @@ def by_top_card(at: Scope, node: Node) -> list[Cards] | None:
         if node not in known:
             operands = [value(operand, known) for operand in node.operands]
             if query_of(node) == Query.LOOK_UP and operands[0].is_constant:
-                entries = (
-                    plan.entry(int(operands[1].constant), card) for card in members(operands[0].constant)
-                )
-                known[node] = scratch.cards(union(entries))
+                table = plan.table_at(int(operands[1].constant))
+                known[node] = scratch.cards(union(table[card] for card in members(operands[0].constant)))
             elif node.op in (Op.CHOOSE, Op.CHOOSE_SET):
                 known[node] = scratch.choose(*operands)
             else:

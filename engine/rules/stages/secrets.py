@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from trionfi.engine.rules.basics import MOST_CARDS, MOST_PLAYERS, union
 from trionfi.engine.rules.code.bytecode import Op
 from trionfi.engine.rules.code.graph import Node, fields_in
-from trionfi.engine.rules.code.places import DraftShape, PileSet, Plan
+from trionfi.engine.rules.code.places import PileSet, Plan
 from trionfi.engine.rules.code.script import LOOKED_AT, Do, Pick, Query, Reads
 from trionfi.engine.rules.expressions.piles import query_of
 from trionfi.engine.rules.stages.whereabouts import CHOSEN, Whereabouts
@@ -61,25 +61,18 @@ class Secrets:
 
     def _is_steady(self, node: Node) -> bool:
         sight = self._sight
-        if (query := query_of(node)) is not None:
-            if query not in _OF_COMBINATIONS:
-                return False
-            parts = [part for shape in self._shapes(int(node.operands[1].constant)) for part in shape.parts]
-            if not all(
-                each.is_constant for part in parts for each in (part.cards, part.wild, part.total) if each
-            ):
-                return False
+        if (query := query_of(node)) is not None and not (
+            query in _OF_COMBINATIONS and sight.plan.in_use[int(node.operands[1].constant)].is_fixed
+        ):
+            return False
         if node.slot:
             return node.field == "lying" and not sight.is_known(node)
         return (not sight.is_known(node) and all(map(self._is_steady, node.operands))) or node.is_constant
 
-    def _shapes(self, combination: int) -> tuple[DraftShape, ...]:
-        return list(self._sight.plan.shapes)[combination]
-
     def _alike(self, combination: int) -> int:
         plan = self._sight.plan
-        tables = {part.alike for shape in self._shapes(combination) for part in shape.parts}
-        alike = [union(plan.entry(table, card) for table in tables) for card in range(MOST_CARDS)]
+        tables = [plan.table_at(start) for start in {part.alike for part in plan.in_use[combination].parts}]
+        alike = [union(table[card] for table in tables) for card in range(MOST_CARDS)]
         return plan.add_table(alike) if any(cards.bit_count() > 1 for cards in alike) else -1
 
     def of_step(self, do: Do, nodes: dict[str, Node], offers: list[dict[str, Node]]) -> Reads:

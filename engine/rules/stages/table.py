@@ -16,6 +16,7 @@ from trionfi.engine.rules.stages.cues import cues_of, is_pass
 from trionfi.engine.rules.stages.dealing import write_deal
 from trionfi.engine.rules.stages.goal import distance_to
 from trionfi.engine.rules.stages.reading import Stage, is_called
+from trionfi.engine.rules.stages.shapes import assemble_combination
 from trionfi.engine.rules.stages.turns import Turns, reset
 from trionfi.engine.rules.stages.writer import Label, Writer
 from trionfi.grammar import tree
@@ -189,7 +190,7 @@ class Stages:
             kept=plan.kept,
             script=script,
             tables=tuple(entry for table in plan.tables for entry in table),
-            combinations=writer.combinations(),
+            combinations=tuple(assemble_combination(writer, each, deck) for each in plan.in_use),
             heights=tuple(strengths.index(face.strength) for face in deck.faces),
             following=neighbours(deck, 1, wraps=True),
             lowest_value=min(values),

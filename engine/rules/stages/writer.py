@@ -2,26 +2,15 @@
 
 import contextlib
 import functools
-import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from trionfi.base.problems import mistake
 from trionfi.engine.rules.basics import EVERYTHING, Cards
 from trionfi.engine.rules.code.bytecode import Formula
 from trionfi.engine.rules.code.graph import Node, nodes_in
-from trionfi.engine.rules.code.places import EMPTY, Counter, DraftShape, Owner, PileSet, Plan
-from trionfi.engine.rules.code.script import (
-    MOST_INSTRUCTIONS,
-    Combination,
-    Do,
-    Offer,
-    Part,
-    Pick,
-    Shape,
-    Step,
-)
+from trionfi.engine.rules.code.places import EMPTY, Counter, Owner, PileSet, Plan
+from trionfi.engine.rules.code.script import MOST_INSTRUCTIONS, Do, Offer, Pick, Step
 from trionfi.engine.rules.expressions.scope import Scope
 from trionfi.engine.rules.reader import Build
 from trionfi.engine.rules.stages.secrets import Secrets
@@ -61,11 +50,6 @@ class _Draft:
 
 def _sole(piles: PileSet) -> int:
     return piles.bit_length() - 1 if piles.bit_count() == 1 else -1
-
-
-def _kin(shapes: Sequence[DraftShape]) -> int:
-    part, *others = (each for shape in shapes for each in shape.parts)
-    return -1 if others or part.wild.constant != 0 else part.kin
 
 
 class Writer:
@@ -140,64 +124,13 @@ class Writer:
         parts = [draft.nodes for draft in self._drafts]
         parts += [offer.nodes for draft in self._drafts for offer in draft.offers]
         nodes = {*others, *(node for part in parts for node in part.values())}
-        for part in (part for shapes in self.plan.shapes for shape in shapes for part in shape.parts):
-            nodes |= {part.cards, part.wild, part.total or self.graph.zero}
+        nodes.update(*(combination.nodes for combination in self.plan.in_use))
         slots = (each.slot for each in nodes_in(*nodes))
         cells = {slot.element for slot in slots if slot and slot.field == bank}
         by_pile = (
             each for each in self.plan.counters.values() if each.owner == Owner.PILE and bank == "counts"
         )
         return tuple(sorted(cells.union(*(counter.cells for counter in by_pile))))
-
-    def combinations(self) -> tuple[Combination, ...]:
-        return tuple(
-            Combination(
-                tuple(map(self._shape, shapes)), self._keys(shapes), _kin(shapes), self._of_a_rank(shapes)
-            )
-            for shapes in self.plan.shapes
-        )
-
-    def _of_a_rank(self, shapes: Sequence[DraftShape]) -> int:
-        deck, (part, *others) = (
-            self.build.expressions.game.deck,
-            [each for shape in shapes for each in shape.parts],
-        )
-        is_plain = (part.cards.constant, part.wild.constant, part.total, part.run) == (
-            deck.everything,
-            0,
-            None,
-            0,
-        )
-        by_rank = all(
-            self.plan.entry(part.kin, card) == deck.rank_of(card) for card in range(len(deck.faces))
-        )
-        return part.least if is_plain and by_rank and not others else 0
-
-    def _keys(self, shapes: Sequence[DraftShape]) -> tuple[int, ...]:
-        """Random numbers, whose sum for some cards stands for them in the memory of answers."""
-        deck, parts = self.build.expressions.game.deck, [part for shape in shapes for part in shape.parts]
-        nodes = [node for part in parts for node in (part.cards, part.wild, part.total) if node]
-        if not all(node.is_constant for node in nodes):
-            return ()
-        sets = {node.constant for node in nodes if node.is_set}
-        sets |= {self.plan.entry(part.kin, card) for part in parts for card in range(len(deck.faces))}
-        traits = [
-            (face.strength, deck.face_values[card], *(cards >> card & 1 for cards in sets))
-            for card, face in enumerate(deck.faces)
-        ]
-        chance = random.Random(0)
-        keys = {each: chance.getrandbits(63) for each in traits}
-        return tuple(keys[each] for each in traits)
-
-    def _shape(self, shape: DraftShape) -> Shape:
-        parts = []
-        for part in shape.parts:
-            nodes = {"cards": part.cards, "wild": part.wild, "total": part.total or self.graph.zero}
-            fields: dict[str, Any] = vars(part) | self._formulas(nodes)
-            parts.append(Part(**fields, has_total=part.total is not None))
-        return Shape(
-            tuple(parts), shape.kind, sum(part.least for part in parts), sum(part.most for part in parts)
-        )
 
     def script(self, stages: Sequence[str]) -> tuple[Step, ...]:
         graph = self.graph
@@ -230,11 +163,12 @@ class Writer:
         return {name: self.formula(node) for name, node in nodes.items()}
 
     def _offer(self, draft: DraftOffer) -> Offer:
-        graph, everything = self.graph, self.graph.everything
-        usual = dict.fromkeys(("when", "is_allowed"), graph.one) | dict.fromkeys(
-            ("cards", "piles"), graph.nothing
-        )
-        usual |= dict.fromkeys(("allowed", "allowed_there"), everything)
+        graph = self.graph
+        usual = {
+            **dict.fromkeys(("when", "is_allowed"), graph.one),
+            **dict.fromkeys(("cards", "piles"), graph.nothing),
+            **dict.fromkeys(("allowed", "allowed_there"), graph.everything),
+        }
         return Offer(
             number=draft.number,
             pick=draft.pick,
