@@ -68,8 +68,6 @@ class DeckTables:
     @classmethod
     def of(cls, deck: Deck) -> "DeckTables":
         cards = range(len(deck.faces))
-        strengths = sorted({face.strength for face in deck.faces})
-        heights = [strengths.index(face.strength) for face in deck.faces]
         return cls(
             size=len(cards),
             everything=deck.everything,
@@ -78,7 +76,7 @@ class DeckTables:
             face_worths=_worths(deck.face_values),
             suit_length=_suit_length(deck),
             strength=tuple(face.strength for face in deck.faces),
-            strength_digits=tuple(worth.cards for worth in reversed(_digits(heights))),
+            strength_digits=tuple(worth.cards for worth in reversed(_digits(deck.heights))),
             stronger=tuple(map(deck.stronger_than, cards)),
             suit=tuple(map(deck.suit_of, cards)),
             rank=tuple(map(deck.rank_of, cards)),

@@ -81,7 +81,8 @@ def add_setting(chance):
     schema = chance.choice(list(schemas().values()))
     name = chance.choice(["x", "kings", *(setting.name for setting in schema.settings)])
     parent = chance.choice(["spades", "hearts", "war", "elevens", "french-tarot-5", "oh-hell", "tarocchi"])
-    return f"extends: {parent}\n{f'[{schema.name}]' * bool(schema.name)}\n{name}: {expression(chance, 2)}"
+    heading = f"[{schema.name}]" if schema.name else ""
+    return f"extends: {parent}\n{heading}\n{name}: {expression(chance, 2)}"
 
 
 @pytest.mark.parametrize("mangle", [mangle_words, mangle_lines, mangle_values, add_setting])

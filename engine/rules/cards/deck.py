@@ -3,7 +3,7 @@
 import functools
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from trionfi.engine.rules.basics import Card, Cards, grouped, members, set_of
 
@@ -38,7 +38,7 @@ class Deck:
     names: dict[str, Cards]  # the file's own names
     common_names: dict[str, Cards]  # names that every deck answers to
     face_values: tuple[float, ...]
-    points: tuple[float, ...] = field(default=())  # empty until `[points]` has been read
+    points: tuple[float, ...] = ()  # empty until `[points]` has been read
 
     @property
     def everything(self) -> Cards:
@@ -58,6 +58,12 @@ class Deck:
     @functools.cached_property
     def colours(self) -> tuple[Cards, ...]:
         return tuple(self.find(name) or 0 for name in ("red", "black"))
+
+    @functools.cached_property
+    def heights(self) -> tuple[int, ...]:
+        """The cards' strengths, counted from 0 without gaps."""
+        strengths = sorted({face.strength for face in self.faces})
+        return tuple(strengths.index(face.strength) for face in self.faces)
 
     @functools.cached_property
     def stock_order(self) -> tuple[Card, ...]:

@@ -27,7 +27,7 @@ def warn_of_oversights(build: Build, program: Program) -> None:
 
 def warn_of_unused(build: Build) -> None:
     resolved = build.resolved
-    rules = (line.value for lines in resolved.sections.values() for line in lines)
+    rules = (line.value for line in resolved.all_lines())
     if resolved.lines("values") and not resolved.has_places and not any(map(_uses_face_values, rules)):
         mend = "They count in sums, neighbours and `face value(…)`. What beats what is the order in `[deck]`."
         build.warn(resolved.lines("values")[0].name.span, "no rule uses the face values", mend)

@@ -119,7 +119,7 @@ class Layers:
             self._note_dispute(key, line, origin)
             self._builders.pop(key, None)
         if isinstance(line.value, tree.Off):
-            self._resolved.turned_off[line] = list(itertools.chain(*self._resolved.sections.values()))
+            self._resolved.turned_off[line] = self._resolved.all_lines()
         if key == ("", "deck"):
             self._change_deck(line, origin, folder, chain)
         elif isinstance(line.value, tree.Off) and not line.section and key[1] in self._resolved.sections:

@@ -29,6 +29,9 @@ class Resolved:
     def lines(self, section: str) -> list[tree.Line]:
         return self.sections.get(section, [])
 
+    def all_lines(self) -> list[tree.Line]:
+        return [line for lines in self.sections.values() for line in lines]
+
     def line(self, section: str, key: str) -> tree.Line | None:
         return next((line for line in self.lines(section) if line.name.key == key), None)
 

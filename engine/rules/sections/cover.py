@@ -98,7 +98,6 @@ class CoverRules:
     wild_is_forced: bool
     smallest_match: int
     match_points: tuple[float, ...]  # by the match's size
-    has_points: bool
     last_by_choice: bool
     showing_score: bool
     only_groups: bool  # every move opens a pile or covers a whole group
@@ -140,7 +139,6 @@ def read(reader: Reader) -> CoverRules:
         wild_is_forced=reader.chose("wild matches", "forced"),
         smallest_match=min((len(pattern.places) for pattern in patterns), default=NEVER),
         match_points=_match_points(reader, piles),
-        has_points=reader.has("each match"),
         last_by_choice=last_by_choice,
         showing_score=reader.chose("showing matches", "score"),
         only_groups=not (wild or others or last_by_choice or reader.has("each match")),
@@ -172,7 +170,8 @@ def _waiting(patterns: list[Pattern], groups: list[Pattern]) -> tuple[int, ...]:
     tables: list[int] = []
     for start in range(0, MOST_GROUPS if patterns else 0, 8):
         table = [0]
-        for group in [*groups[start : start + 8], *[None] * 8][:8]:
+        for number in range(start, start + 8):
+            group = groups[number] if number < len(groups) else None
             needing = set_of(
                 index
                 for index, pattern in enumerate(patterns[:SIEVED])

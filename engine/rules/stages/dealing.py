@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from trionfi.base.problems import did_you_mean, mistake
-from trionfi.engine.rules.basics import EVERYTHING, MOST_CARDS, Cards, members, set_of
+from trionfi.engine.rules.basics import MOST_CARDS, Cards, members, set_of
 from trionfi.engine.rules.cards.ranges import numbers_between
 from trionfi.engine.rules.code.bytecode import Op
 from trionfi.engine.rules.code.places import Owner, Place
@@ -39,7 +39,7 @@ def write_deal(writer: Writer, at: Scope) -> None:
     for shares, label in labels.items():
         writer.mark(label)
         for do, piles, amount in shares:
-            cards = graph.cards(int(amount) if do == Do.TAKE_OUT else EVERYTHING)
+            cards = graph.cards(amount) if do == Do.TAKE_OUT else graph.everything
             number = graph.zero if do == Do.TAKE_OUT else graph.number(amount)
             writer.write(do, at, piles=graph.cards(piles), cards=cards, number=number)
         writer.jump(at, dealt)
@@ -69,45 +69,32 @@ def _place(writer: Writer, name: tree.Name) -> Place:
 
 
 def _shares(writer: Writer, lines: list[tree.Line], hand: Scope, dealer: int) -> list[_Share]:
-    plan, game, shares = writer.plan, hand.game, list[_Share]()
+    game, shares = hand.game, list[_Share]()
     seats = [(dealer + step + 1) % game.players for step in range(game.players)]
-    room, taken = [pile.room for pile in plan.piles], 0
+    room, left, taken = [pile.room for pile in writer.plan.piles], len(game.deck.faces), 0
     for line in sorted(lines, key=lambda line: not _names_cards(writer, line, hand)):
-        expr, left = (
-            tree.expression_of(line),
-            len(game.deck.faces) - sum(p.room for p in plan.piles) + sum(room),
-        )
-        if line.name.key == "rest":
-            if not isinstance(expr, tree.Name):
-                raise mistake(expr.span, "`rest` names a place", "Write it like `rest: stock`.")
-            place = _place(writer, expr)
-        else:
-            place = _place(writer, line.name)
+        expr, is_rest = tree.expression_of(line), line.name.key == "rest"
+        if not isinstance(name := expr if is_rest else line.name, tree.Name):
+            raise mistake(expr.span, "`rest` names a place", "Write it like `rest: stock`.")
+        place = _place(writer, name)
         rows = list(dict.fromkeys(place.rows[seat].piles for seat in seats))
         new: list[_Share] = []
         for index, piles in enumerate(rows):
-            if line.name.key == "rest" or _is_all(expr):
-                is_packet = line.name.key == "rest" and piles.bit_count() == 1 and place.owner == Owner.TABLE
-                new.append(
-                    (
-                        Do.LAY_REST if is_packet else Do.DEAL_OUT,
-                        piles,
-                        (left + len(rows) - 1 - index) // len(rows),
-                    )
-                )
+            if is_rest or _is_all(expr):
+                is_packet = is_rest and piles.bit_count() == 1 and place.owner == Owner.TABLE
+                size = (left + len(rows) - 1 - index) // len(rows)
+                new.append((Do.LAY_REST if is_packet else Do.DEAL_OUT, piles, size))
             elif _names_cards(writer, line, hand):
-                cards = int(
-                    writer.build.expressions.constant(expr, Kind.CARDS, replace(hand, seat=seats[index]))
-                )
+                at = replace(hand, seat=seats[index])
+                cards = int(writer.build.expressions.constant(expr, Kind.CARDS, at))
                 if cards & taken:
                     raise mistake(expr.span, f"the {game.deck.describe(cards & taken)} would be dealt twice")
                 new.append((Do.TAKE_OUT, piles, cards))
                 taken |= cards
             else:
                 new += _counted(writer, expr, piles, hand)
-        _fill(new, room, left, line)
+        left = _fill(new, room, left, line)
         shares += new
-    left = len(game.deck.faces) - sum(pile.room for pile in plan.piles) + sum(room)
     if left:
         cause = f"the deal leaves {left} of the {len(game.deck.faces)} cards over"
         raise mistake(lines[-1].value.span, cause, "Give them a place, as in `rest: stock`.")
@@ -140,9 +127,9 @@ def _counted(writer: Writer, expr: tree.Expr, piles: Cards, hand: Scope) -> list
     return [(Do.DEAL_OUT, across, across.bit_count()) for across in rounds]
 
 
-def _fill(shares: list[_Share], room: list[int], left: int, line: tree.Line) -> None:
-    """Deal them on paper, to see that they fit."""
-    sizes = [int(amount).bit_count() if do == Do.TAKE_OUT else int(amount) for do, _, amount in shares]
+def _fill(shares: list[_Share], room: list[int], left: int, line: tree.Line) -> int:
+    """Deal them on paper, to see that they fit. Returns how many cards are then left."""
+    sizes = [amount.bit_count() if do == Do.TAKE_OUT else amount for do, _, amount in shares]
     if sum(sizes) > left:
         cause = f"the deal does not add up: this takes {sum(sizes)} cards, but {left} are left"
         raise mistake(line.value.span, cause, "Deal fewer, or use `copies` under `[deck]`.")
@@ -152,3 +139,4 @@ def _fill(shares: list[_Share], room: list[int], left: int, line: tree.Line) -> 
             raise mistake(line.value.span, cause, "Deal fewer, or give the place more piles.")
         for _ in range(size):
             room[max(members(piles), key=room.__getitem__)] -= 1
+    return left - sum(sizes)

@@ -31,8 +31,9 @@ def distance_to(graph: Graph, goal: Node) -> Node:
         if node.op == Op.LESS:
             return added(gap(*reversed(parts)), graph.negated(node)) if holds else gap(*parts)
         if node.op == Op.CHOOSE:
-            ways = (added(far(parts[0], then), far(parts[2 - then], holds)) for then in (True, False))
-            return graph.reduce(Op.MIN, ways)
+            condition, then, otherwise = parts
+            one_way = added(far(condition, True), far(then, holds))
+            return graph.apply(Op.MIN, one_way, added(far(condition, False), far(otherwise, holds)))
         if node.op in (Op.MIN, Op.MAX):
             return graph.apply(
                 Op.ADD if (node.op == Op.MIN) == holds else Op.MIN, *(far(part, holds) for part in parts)

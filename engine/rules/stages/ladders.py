@@ -31,25 +31,27 @@ def read_ladders(build: Build) -> None:
             rungs = _rungs(tree.expression_of(line))
             if all(rung.isdecimal() for rung in rungs):
                 game.plan.ladders[line.name.key] = {int(rung): rung for rung in sorted(rungs, key=int)}
-                continue
-            game.plan.ladders[line.name.key] = dict(enumerate(rungs, 1))
-            game.contracts |= {fold(rung): at for at, rung in enumerate(rungs, 1) if re.match(r"\d+ ", rung)}
-            names = (part for part in tree.walk(line.value) if isinstance(part, tree.Name))
-            for name in (
-                name for name in names if name.written in rungs and game.deck.find(name.key) is None
-            ):
-                number = rungs.index(name.written) + 1
-                if game.contracts.setdefault(name.key, number) != number:
-                    raise mistake(
-                        name.span, f"`{name.written}` is on another ladder too", "Give it another name."
-                    )
-    lines = (line.value for lines in build.resolved.sections.values() for line in lines)
-    for rule in (rule for rule in lines if isinstance(rule, tree.Permission | tree.Consequence)):
-        for action in (each for each in rule.actions if each.verb.key == "set" and each.objects):
+            else:
+                game.plan.ladders[line.name.key] = dict(enumerate(rungs, 1))
+                _name_rungs(game, line, rungs)
+    for line in build.resolved.all_lines():
+        actions = line.value.actions if isinstance(line.value, tree.Permission | tree.Consequence) else ()
+        for action in (each for each in actions if each.verb.key == "set" and each.objects):
             counter = action.subject.left if isinstance(action.subject, tree.Binary) else action.subject
             its = game.plan.counters.get(counter.key) if isinstance(counter, tree.Name) else None
             if its and its.kind == "NUMBER" and (ladder := ladder_behind(action.objects[0], game)):
                 game.plan.rungs.setdefault(fold(its.name), ladder)
+
+
+def _name_rungs(game: Outline, line: tree.Line, rungs: list[str]) -> None:
+    """Let expressions use them as numbers, unless cards have that name."""
+    game.contracts |= {fold(rung): at for at, rung in enumerate(rungs, 1) if re.match(r"\d+ ", rung)}
+    for name in tree.walk(line.value):
+        if isinstance(name, tree.Name) and name.written in rungs and game.deck.find(name.key) is None:
+            number = rungs.index(name.written) + 1
+            if game.contracts.setdefault(name.key, number) != number:
+                cause = f"`{name.written}` is on another ladder too"
+                raise mistake(name.span, cause, "Give it another name.")
 
 
 def ladder_behind(expr: tree.Expr, game: Outline, seen: tuple[str, ...] = ()) -> dict[int, str]:

@@ -152,9 +152,13 @@ def _read_place(build: Build, draft: _Draft, span: Span) -> None:
 
 def _add_row(plan: Plan, draft: _Draft, owners: tuple[int, ...], owner: int) -> Row:
     numbers = dict(zip(draft.spots, range(len(plan.piles), MOST_PLACED_PILES), strict=False))
-    plan.rows += plan.rows == NO_PILE  # which stays empty
-    row = len(plan.piles) if len(numbers) == 1 else plan.rows
-    plan.rows += len(numbers) != 1
+    if plan.rows == NO_PILE:  # which stays empty
+        plan.rows += 1
+    if len(numbers) == 1:
+        row = len(plan.piles)
+    else:
+        row, plan.rows = plan.rows, plan.rows + 1
+    twins = set_of(numbers.values())
     whose = {Owner.TABLE: "", Owner.PLAYER: f" of seat {owner}", Owner.TEAM: f" of team {owner}"}[draft.owner]
     seats = set_of(seat for seat, its in enumerate(owners) if its == owner and draft.owner != Owner.TABLE)
     for index, (x, y) in enumerate(numbers):
@@ -163,25 +167,10 @@ def _add_row(plan: Plan, draft: _Draft, owners: tuple[int, ...], owner: int) -> 
             for row in (y - 1, y + 1)
         )
         name = (f"{singular(draft.name)} {index + 1}" if len(numbers) > 1 else draft.name) + whose
-        twins = set_of(numbers.values())
         plan.told_apart |= twins if y else 0
-        plan.piles.append(
-            Pile(
-                name,
-                draft.name,
-                row,
-                draft.room,
-                draft.sight,
-                seats,
-                draft.is_ordered,
-                covers,
-                covered_by,
-                twins,
-                x,
-                y,
-            )
-        )
-    return Row(set_of(numbers.values()), row)
+        traits = draft.room, draft.sight, seats, draft.is_ordered
+        plan.piles.append(Pile(name, draft.name, row, *traits, covers, covered_by, twins, x, y))
+    return Row(twins, row)
 
 
 def _counter(build: Build, line: tree.Line) -> Counter:

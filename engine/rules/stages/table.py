@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from trionfi.base.problems import RulesError, did_you_mean, mistake
-from trionfi.engine.rules.basics import Phase, set_of
+from trionfi.engine.rules.basics import Phase, Seat, set_of
 from trionfi.engine.rules.code.graph import Node
 from trionfi.engine.rules.code.places import MOST_COUNTS, MOST_KEPT_SETS, Lasting, Owner, Sight
 from trionfi.engine.rules.code.script import MOST_MOVES, Do, TableRules
@@ -55,19 +55,13 @@ class Stages:
             self._mark_started(turns, [])
         order = [turns for turns in self._turns.values() if not turns.is_started]
         if self._top.has("order"):
-            items = [
-                item
-                for part in tree.items_of(self._top.expr("order"))
-                for item in tree.items_of(tree.ungrouped(part))
-            ]
-            order = [self._named(item) for item in items[items[0].span.text.casefold() == "deal" :]]
+            parts = tree.items_of(self._top.expr("order"))
+            items = [item for part in parts for item in tree.items_of(tree.ungrouped(part))]
+            starts_with_deal = items[0].span.text.casefold() == "deal"
+            order = list(map(self._named, items[1:] if starts_with_deal else items))
         elif len(order) > 1:
-            names = ", ".join(turns.stage.name for turns in order)
-            raise mistake(
-                order[1].stage.reader.span(),
-                "the stages need an order",
-                f"At the top, write `order: {names}`.",
-            )
+            mend = f"At the top, write `order: {', '.join(turns.stage.name for turns in order)}`."
+            raise mistake(order[1].stage.reader.span(), "the stages need an order", mend)
         for turns in self._turns.values():
             if turns not in order and not turns.is_started:
                 cause = f"the stage `{turns.stage.name}` is never played"
@@ -94,32 +88,31 @@ class Stages:
     def _count_moves(self, stages: list[Stage]) -> None:
         """Those that `times(…)` asks about."""
         moves = [line for stage in stages for line in stage.moves]
-        lines = (line for lines in self._build.resolved.sections.values() for line in lines)
-        for call in (node for line in lines for node in tree.walk(line.value) if isinstance(node, tree.Call)):
-            name = call.arguments[0]
-            is_times = call.function.key == "times" and isinstance(name, tree.Name)
-            if is_times and isinstance(name, tree.Name) and any(is_called(move, name.key) for move in moves):
+        for call in tree.walk(tuple(line.value for line in self._build.resolved.all_lines())):
+            name = call.arguments[0] if isinstance(call, tree.Call) and call.function.key == "times" else None
+            if isinstance(name, tree.Name) and any(is_called(move, name.key) for move in moves):
                 self._writer.plan.own_counter(f"times {name.key}", self._at.game.teams)
+
+    def _win(self, seat: Seat = 0) -> Node | None:
+        """The line `win` of `[score]`."""
+        line, at = self._build.resolved.line("score", "win"), Scope(self._at.game, Phase.SCORE, seat)
+        return self._writer.condition(tree.expression_of(line), at) if line else None
 
     def _goal(self) -> Node | None:
         """What wins a patience: the end of its last stage; or else `win`, which then ends that stage."""
-        game, last, win = self._at.game, self._order[-1], self._build.resolved.line("score", "win")
+        game, last = self._at.game, self._order[-1]
         if game.players > 1:
             return None
         if last.stage.reader.has("until"):
             return last.stage.reader.node("until", Kind.CONDITION, last.seats[0])
-        if win and game.hands == 1:
-            last.goal = self._writer.node(tree.expression_of(win), Kind.CONDITION, Scope(game, Phase.SCORE))
+        last.goal = self._win() if game.hands == 1 else None
         return last.goal
 
     def _gaps(self) -> list[Node]:
         game, line = self._at.game, self._build.resolved.line
-        win = line("score", "win")
-        if not win or game.players == 1 or line("score", "score") or line("score", "team score"):
+        if game.players == 1 or line("score", "score") or line("score", "team score"):
             return []
-        seats = Scope(game, Phase.SCORE).everyone()
-        wins = (self._writer.node(tree.expression_of(win), Kind.CONDITION, seat) for seat in seats)
-        return [distance_to(game.graph, node) for node in wins]
+        return [distance_to(game.graph, win) for seat in range(game.players) if (win := self._win(seat))]
 
     def compile(self) -> TableRules:
         writer, at, plan, graph = self._writer, self._at, self._writer.plan, self._at.graph
@@ -139,15 +132,10 @@ class Stages:
         # The counters come last, when it is known which the engine needs.
         writer.mark(fresh)
         with self._build.gathering():
+            counters = plan.counters.values()
             with writer.provided(at, graph.equals(at.integer("hand_number"), 1)):
-                reset(
-                    writer,
-                    at,
-                    [counter for counter in plan.counters.values() if counter.lasting == Lasting.GAME],
-                )
-            reset(
-                writer, at, [counter for counter in plan.counters.values() if counter.lasting != Lasting.GAME]
-            )
+                reset(writer, at, [each for each in counters if each.lasting == Lasting.GAME])
+            reset(writer, at, [each for each in counters if each.lasting != Lasting.GAME])
         writer.jump(at, dealing)
         for line in plan.combinations.values():
             with self._build.gathering():
@@ -163,17 +151,9 @@ class Stages:
         writer, plan, players = self._writer, self._writer.plan, self._at.game.players
         script = writer.script(["", *(turns.stage.section for turns in self._turns.values())])
         private = [(number, pile) for number, pile in enumerate(plan.piles) if pile.sight == Sight.PRIVATE]
-        win, hand = self._build.resolved.line("score", "win"), plan.places.get("hand")
-        wins = (
-            [writer.node(tree.expression_of(win), Kind.CONDITION, Scope(self._at.game, Phase.SCORE))]
-            if win
-            else []
-        )
-        deck = self._at.game.deck
-        strengths, values = (
-            sorted({face.strength for face in deck.faces}),
-            [*filter(None, deck.face_values)] or [0],
-        )
+        win, hand, deck = self._win(), plan.places.get("hand"), self._at.game.deck
+        outcomes = [distance, win] if win else [distance]
+        values = [value for value in deck.face_values if value] or [0]
         return TableRules(
             piles=tuple(
                 replace(pile, twins=1 << number) if pile.twins & plan.told_apart else pile
@@ -181,7 +161,7 @@ class Stages:
             ),
             needs_settling=any(pile.covers or pile.sight == Sight.TOP_FACE_UP for pile in plan.piles),
             private_piles=tuple(
-                set_of(number for number, pile in private if pile.owners >> seat & 1)
+                set_of(number for number, pile in private if (pile.owners >> seat) & 1)
                 for seat in range(players)
             ),
             hands=tuple(hand.rows[seat].number if hand else -1 for seat in range(players)),
@@ -191,13 +171,13 @@ class Stages:
             script=script,
             tables=tuple(entry for table in plan.tables for entry in table),
             combinations=tuple(assemble_combination(writer, each, deck) for each in plan.in_use),
-            heights=tuple(strengths.index(face.strength) for face in deck.faces),
+            heights=deck.heights,
             following=neighbours(deck, 1, wraps=True),
             lowest_value=min(values),
             ranks=int(max(values) - min(values)) + 1,
             pile_counts=tuple(each.cells[0] for each in plan.counters.values() if each.owner == Owner.PILE),
-            telling_counts=writer.cells_read("counts", distance, *wins),
-            telling_kept=writer.cells_read("kept", distance, *wins),
+            telling_counts=writer.cells_read("counts", *outcomes),
+            telling_kept=writer.cells_read("kept", *outcomes),
             distance=writer.formula(distance),
             is_puzzle=players == 1 and not (win and plan.goal),
             gaps=tuple(map(writer.formula, self._gaps())),

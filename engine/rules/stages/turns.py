@@ -23,13 +23,9 @@ from trionfi.grammar import tree
 def reset(writer: Writer, at: Scope, counters: list[Counter]) -> None:
     for counter in counters:
         if counter.owner == Owner.PILE and counter.start:
+            start = writer.node(counter.start, Kind[counter.kind], at)
             for cell in counter.cells:
-                writer.set(
-                    at,
-                    counter,
-                    writer.node(counter.start, Kind[counter.kind], at),
-                    cell=at.graph.number(cell),
-                )
+                writer.set(at, counter, start, cell=at.graph.number(cell))
             continue
         for player in {counter.cells[each.seat]: each for each in reversed(at.everyone())}.values():
             start = writer.node(counter.start, Kind[counter.kind], player) if counter.start else at.graph.zero
@@ -68,24 +64,20 @@ class Turns:
 
     def enter(self, caller: Scope | None) -> None:
         """Play the stage here: for the dealer, or for the player who starts it."""
-        writer, graph, back = self.writer, self.writer.graph, Label()
-        at, asker = (
-            self.seats[caller.seat if caller else 0],
-            caller.me if caller else self.seats[0].integer("dealer"),
-        )
-        asker = at.me if len(self.seats) == 1 else asker
+        writer, graph = self.writer, self.writer.graph
+        at = self.seats[caller.seat if caller else 0]
+        asker = at.me if caller or len(self.seats) == 1 else at.integer("dealer")
 
         def first(player: Scope) -> Node:
             named = self._setting("first", Kind.PLAYER, player)
             return graph.choose(graph.equals(named, NOBODY), player.along(1), named)
 
-        with writer.provided(
-            at, at.for_player(asker, lambda its: self._setting("when", Kind.CONDITION, its), graph.one)
-        ):
+        is_played = at.for_player(asker, lambda its: self._setting("when", Kind.CONDITION, its), graph.one)
+        with writer.provided(at, is_played):
             if self._returns:
                 writer.set(at, self._counter("return"), graph.number(len(self._returns)))
             writer.jump_by(at, at.for_player(asker, first, graph.zero), self._entries)
-        self._returns.append(writer.mark(back))
+        self._returns.append(writer.mark())
         if len(self._returns) > 1:
             writer.set(at, self._counter("return"), graph.zero)
 
@@ -162,14 +154,8 @@ class Turns:
             self.writer.mark(nobody)
 
     def _write_turn(self, at: Scope) -> None:
-        writer, graph, own, turn_end, done, onward = (
-            self.writer,
-            at.graph,
-            self._own,
-            Label(),
-            Label(),
-            Label(),
-        )
+        writer, graph, own = self.writer, at.graph, self._own
+        turn_end, done, onward = Label(), Label(), Label()
         # 1. Is it this player's turn?
         writer.mark(self._turns[at.seat])
         reset(writer, at, [own["next"]] if "next" in own else [])
@@ -193,12 +179,10 @@ class Turns:
         writer.mark(onward)
         if "passed" in own:
             writer.set(at, own["passed"], graph.one, Do.ADD)
-            turns = graph.apply(
-                Op.MULTIPLY, self._setting("rounds", Kind.NUMBER, at), graph.number(len(self.seats))
-            )
-            writer.jump(
-                at, self._ends[at.seat], graph.negated(graph.apply(Op.LESS, self._value("passed", at), turns))
-            )
+            rounds = self._setting("rounds", Kind.NUMBER, at)
+            turns = graph.apply(Op.MULTIPLY, rounds, graph.number(len(self.seats)))
+            goes_on = graph.apply(Op.LESS, self._value("passed", at), turns)
+            writer.jump(at, self._ends[at.seat], graph.negated(goes_on))
         writer.jump(at, self._turns[at.seat - 1], self._value("reversed", at))
         writer.jump(at, self._turns[(at.seat + 1) % len(self.seats)])
 
@@ -213,7 +197,7 @@ class Turns:
             for line in step.moves:
                 offer = write_move(writer, self.stage, line, at, self._context(at, turn_end))
                 offers[-1] += [offer] if offer else []
-                writer.jump(at, checks[index + (not step.repeats)])
+                writer.jump(at, checks[index if step.repeats else index + 1])
         for index in range(len(steps) + 1):
             if (index and not steps[index - 1].repeats) or (index < len(steps) and steps[index].repeats):
                 writer.mark(checks[index])

@@ -108,11 +108,11 @@ def _counter(deed: Deed, expr: tree.Expr | None) -> tuple[Counter, Node]:
 
 
 def _cell_of_pile(deed: Deed, counter: Counter, place: tree.Expr) -> Node:
-    at, graph, every = deed.at, deed.at.graph, (1 << len(counter.cells)) - 1
+    at, graph = deed.at, deed.at.graph
     piles = needed_piles(at, deed.writer.node(place, Kind.CARDS, at), place.span)
     if at.game.players == 1:  # a position's key, and the solver, take twins for alike whatever they count
         deed.writer.plan.told_apart |= deed.sight.among(piles)
-    piles = graph.apply(Op.BOTH, _told(deed, piles), graph.cards(every))
+    piles = graph.apply(Op.BOTH, _told(deed, piles), graph.cards(deed.writer.plan.all_piles))
     index = graph.apply(Op.COUNT, query(graph, Query.PILES_BEFORE, piles))
     cell = graph.apply(Op.ADD, index, graph.number(counter.cells[0]))
     return graph.choose(graph.apply(Op.ANY, piles), cell, graph.nobody)
