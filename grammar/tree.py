@@ -183,6 +183,7 @@ class Unreadable(Node):
 
 
 Value: TypeAlias = Expr | Duty | Show | Match | Sentence | Alias | Text | Off | Unreadable
+_WITH_PARTS = (Expr, Duty, Show, Match, Sentence)
 
 
 @dataclass(frozen=True, eq=False)
@@ -242,12 +243,16 @@ def ungrouped(expr: Expr) -> Expr:
 
 
 def walk(node: object) -> Iterator[Expr]:
-    """Every expression in a value."""
-    if isinstance(node, Expr):
-        yield node
-    if isinstance(node, tuple | Expr | Duty | Show | Match | Sentence):
-        for part in node if isinstance(node, tuple) else vars(node).values():
-            yield from walk(part)
+    """Every expression in a value, each before its parts."""
+    waiting = [node]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Expr):
+            yield node
+        if isinstance(node, tuple):
+            waiting += reversed(node)
+        elif isinstance(node, _WITH_PARTS):
+            waiting += reversed(vars(node).values())
 
 
 def expression_of(line: Line) -> Expr:

@@ -67,9 +67,8 @@ class DeckTables:
 
     @classmethod
     def of(cls, deck: Deck) -> "DeckTables":
-        cards = range(len(deck.faces))
         return cls(
-            size=len(cards),
+            size=len(deck.faces),
             everything=deck.everything,
             stock_order=bytes(deck.stock_order),
             worths=_worths(deck.points),
@@ -77,9 +76,9 @@ class DeckTables:
             suit_length=_suit_length(deck),
             strength=tuple(face.strength for face in deck.faces),
             strength_digits=tuple(worth.cards for worth in reversed(_digits(deck.heights))),
-            stronger=tuple(map(deck.stronger_than, cards)),
-            suit=tuple(map(deck.suit_of, cards)),
-            rank=tuple(map(deck.rank_of, cards)),
+            stronger=deck.stronger,
+            suit=deck.same_suit,
+            rank=deck.same_rank,
             points=deck.points,
             face_value=deck.face_values,
         )

@@ -2,7 +2,7 @@
 
 import functools
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from trionfi.engine.rules.basics import Card, Cards, grouped, members, set_of
@@ -60,6 +60,28 @@ class Deck:
         return tuple(self.find(name) or 0 for name in ("red", "black"))
 
     @functools.cached_property
+    def same_suit(self) -> tuple[Cards, ...]:
+        """This and the next three have a set for each card."""
+        return self._groups_by_card(self.suits.values())
+
+    @functools.cached_property
+    def same_rank(self) -> tuple[Cards, ...]:
+        return self._groups_by_card(self.ranks)
+
+    @functools.cached_property
+    def same_colour(self) -> tuple[Cards, ...]:
+        return self._groups_by_card(self.colours)
+
+    @functools.cached_property
+    def stronger(self) -> tuple[Cards, ...]:
+        by_height = grouped(self.heights)
+        return tuple(sum(cards for its, cards in by_height.items() if its > own) for own in self.heights)
+
+    def _groups_by_card(self, groups: Collection[Cards]) -> tuple[Cards, ...]:
+        cards = range(len(self.faces))
+        return tuple(next((group for group in groups if (group >> card) & 1), 0) for card in cards)
+
+    @functools.cached_property
     def heights(self) -> tuple[int, ...]:
         """The cards' strengths, counted from 0 without gaps."""
         strengths = sorted({face.strength for face in self.faces})
@@ -90,17 +112,7 @@ class Deck:
         return key.endswith("s") and not is_known and self.find(key) is not None
 
     def suit_of(self, card: Card) -> Cards:
-        return self.suits.get(self.faces[card].suit, 0)
-
-    def rank_of(self, card: Card) -> Cards:
-        return next(rank for rank in self.ranks if (rank >> card) & 1)
-
-    def colour_of(self, card: Card) -> Cards:
-        return next((colour for colour in self.colours if (colour >> card) & 1), 0)
-
-    def stronger_than(self, card: Card) -> Cards:
-        strength = self.faces[card].strength
-        return set_of(other for other, face in enumerate(self.faces) if face.strength > strength)
+        return self.same_suit[card]
 
     def above(self, cards: Cards, others: Cards, trumps: Cards) -> Cards:
         """Those of `cards` that beat `others`: a trump must top their trumps, a plain card its own suit."""
@@ -112,7 +124,7 @@ class Deck:
         cards &= trumps if others & trumps else trumps | in_suit
         for other in members(others):
             rivals = trumps if (trumps >> other) & 1 else self.suit_of(other) & ~trumps
-            cards &= ~rivals | self.stronger_than(other)
+            cards &= ~rivals | self.stronger[other]
         return cards
 
     def extreme(self, cards: Cards, pick: Callable[[Iterator[int]], int]) -> Cards:

@@ -119,13 +119,14 @@ def _face_values(faces: Sequence[Face]) -> Iterator[float]:
         names = (face.identity[1], *_synonyms().get(face.identity[1], ()))
         return next((int(name) for name in names if name.isdecimal() and len(name) < 10), 0)
 
-    for face in faces:
-        suit = [other for other in faces if other.suit == face.suit]
-        if printed(face) or not face.is_plain:
-            yield float(printed(face))
+    numbers = [(face, printed(face)) for face in faces]
+    for face, number in numbers:
+        if number or not face.is_plain:
+            yield float(number)
         else:
-            courts = [other for other in suit if not printed(other)]
-            yield float(max(map(printed, suit)) + courts.index(face) + 1)
+            suit = [(other, its) for other, its in numbers if other.suit == face.suit]
+            courts = [other for other, its in suit if not its]
+            yield float(max(its for _, its in suit) + courts.index(face) + 1)
 
 
 def common_groups(deck: Deck) -> Iterator[tuple[str, Cards]]:

@@ -70,24 +70,25 @@ class Expressions:
     def value(self, expr: tree.Expr, wanted: Kind | None, at: Scope) -> Value:
         """`wanted` only settles what reads two ways, such as `10`: a number, or the tens."""
         key = (expr, at, wanted)
-        if key not in self._built:
-            if self._depth > MOST_DEPTH:
-                raise mistake(expr.span, f"names and values nest more than {MOST_DEPTH} deep, the limit")
-            # A setting that goes by the hand's number is worked out for each of up to 1,000 hands.
-            self.graph.note_expression(expr.span, 1 if at.hand_number is None else 0.1)
-            self._depth += 1
-            try:
-                if self._depth % _STEPS_ON_A_STACK:
-                    value = self._build(expr, wanted, at)
-                else:
-                    with ThreadPoolExecutor(1) as fresh_stack:
-                        value = fresh_stack.submit(self._build, expr, wanted, at).result()
-            finally:
-                self._depth -= 1
-            if isinstance(expr, tree.Name | tree.Call):
-                check_visible(value.node, expr.span, at)
-            self._built[key] = value
-        return self._built[key]
+        if value := self._built.get(key):
+            return value
+        if self._depth > MOST_DEPTH:
+            raise mistake(expr.span, f"names and values nest more than {MOST_DEPTH} deep, the limit")
+        # A setting that goes by the hand's number is worked out for each of up to 1,000 hands.
+        self.graph.note_expression(expr.span, 1 if at.hand_number is None else 0.1)
+        self._depth += 1
+        try:
+            if self._depth % _STEPS_ON_A_STACK:
+                value = self._build(expr, wanted, at)
+            else:
+                with ThreadPoolExecutor(1) as fresh_stack:
+                    value = fresh_stack.submit(self._build, expr, wanted, at).result()
+        finally:
+            self._depth -= 1
+        if isinstance(expr, tree.Name | tree.Call):
+            check_visible(value.node, expr.span, at)
+        self._built[key] = value
+        return value
 
     def _convert(self, value: Value, kind: Kind, at: Scope, span: Span) -> Node:
         if value.kind == kind or (value.kind, kind) == (Kind.CONDITION, Kind.NUMBER):

@@ -31,7 +31,7 @@ def beating(cards: Node, at: Scope, compiler: Compiler) -> Node:
     graph, deck, names = at.graph, at.game.deck, at.game.names
     everything = graph.cards(deck.everything)
     trumps = compiler.node(tree.expression_of(names["trump cards"]), Kind.CARDS, at)
-    no_higher = [deck.everything & ~deck.stronger_than(card) for card in range(len(deck.faces))]
+    no_higher = [deck.everything & ~stronger for stronger in deck.stronger]
     by_the_deck = graph.apply(Op.EXCEPT, everything, looked_up(at, no_higher, cards))
     orders = [tree.expression_of(names[name]) for name in ORDERS if name in names]
     cases, earlier = [], graph.nothing

@@ -1,5 +1,6 @@
 """`[combinations]`: cards that go together, and the functions that look for them."""
 
+import functools
 import itertools
 from collections.abc import Callable
 from dataclasses import replace
@@ -63,8 +64,9 @@ def check_line(line: tree.Line, at: Scope, node: _Compile) -> None:
 class _Reader:
     def __init__(self, at: Scope, node: _Compile) -> None:
         self._at, self._node, self._open = at, node, list[tree.Line]()
+        self.line = functools.cache(self._line)  # a poker hand names the same few lines again and again
 
-    def line(self, line: tree.Line) -> list[DraftShape]:
+    def _line(self, line: tree.Line) -> list[DraftShape]:
         if line in self._open:
             raise mistake(line.name.span, f"`{line.name.written}` is made of itself")
         if not isinstance(line.value, tree.Match | tree.Expr):
@@ -157,10 +159,11 @@ class _Reader:
 def _kin(at: Scope, qualities: list[str]) -> list[int]:
     """For each card, those that may join it."""
     deck = at.game.deck
-    kin = [deck.everything for _ in deck.faces]
+    tables = {"rank": deck.same_rank, "suit": deck.same_suit, "colour": deck.same_colour}
+    kin = [deck.everything] * len(deck.faces)
     for quality in {*qualities} & {*_KIN}:
-        same = deck.colour_of if "colour" in quality else deck.rank_of if "rank" in quality else deck.suit_of
-        kin = [one & (same(card) if quality in SAME else ~same(card)) for card, one in enumerate(kin)]
+        pairs = zip(kin, tables[quality.split()[1].removesuffix("s")], strict=True)
+        kin = [cards & (same if quality in SAME else ~same) for cards, same in pairs]
     return kin
 
 

@@ -100,8 +100,7 @@ def run(arguments: Arguments, at: Scope) -> Value:
 
 
 def colour(arguments: Arguments, at: Scope) -> Value:
-    table = [at.game.deck.colour_of(card) for card in range(len(at.game.deck.faces))]
-    return Value(Kind.CARDS, looked_up(at, table, arguments.one(Kind.CARDS, at)))
+    return Value(Kind.CARDS, looked_up(at, at.game.deck.same_colour, arguments.one(Kind.CARDS, at)))
 
 
 def next_rank(step: int) -> Callable[[Arguments, Scope], Value]:

@@ -128,12 +128,11 @@ def looked_up(at: Scope, table: Sequence[Cards], cards: Node) -> Node:
 def sequence(at: Scope, phrase: re.Match[str]) -> Node:
     """`down in suit`: the cards that fit on the target. Any card fits on an empty one."""
     deck, (direction, kin, corner) = at.game.deck, phrase.groups("any suit")
-    cards = range(len(deck.faces))
-    same = [deck.colour_of(card) if "colo" in kin else deck.suit_of(card) for card in cards]
     following = neighbours(deck, 1 if direction == "up" else -1, "corner" in corner)
     if kin != "any suit":
         is_other = kin.startswith(("alternat", "other"))
-        following = tuple(following[card] & (~same[card] if is_other else same[card]) for card in cards)
+        pairs = zip(following, deck.same_colour if "colo" in kin else deck.same_suit, strict=True)
+        following = tuple(cards & (~same if is_other else same) for cards, same in pairs)
     fitting = looked_up(at, following, tops(at, target(at)))
     return at.graph.choose(at.graph.apply(Op.ANY, target(at)), fitting, at.graph.everything)
 

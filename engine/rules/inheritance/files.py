@@ -1,5 +1,6 @@
 """Finds and reads rules files: shipped ones by name, others by path."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib import resources
@@ -98,6 +99,7 @@ def shipped_house_rules() -> dict[str, Path]:
     return {path.stem: path for path in sorted((_VARIANTS / "house-rules").glob(f"*{SUFFIX}"))}
 
 
+@functools.cache
 def common_names() -> File:
     return File.read(DECKS.home / f"{_COMMON_NAMES}{SUFFIX}")
 

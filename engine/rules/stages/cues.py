@@ -7,9 +7,9 @@ from trionfi.engine.rules.code.graph import Node
 from trionfi.engine.rules.code.places import Owner, Sight
 from trionfi.engine.rules.code.script import Cues
 from trionfi.engine.rules.expressions.scope import Kind, Scope
+from trionfi.engine.rules.stages.tricks import built_in_line
 from trionfi.engine.rules.stages.writer import Writer
 from trionfi.grammar import tree
-from trionfi.grammar.lines import parse_line
 
 _MOST_OF_A_KIND = 12
 _OF_A_TRICK = ("winning", "played card", "led suit", "last trick", "last winner", "exchanged", "trick number")
@@ -33,7 +33,7 @@ def cues_of(writer: Writer, at: Scope) -> Cues:
     def of_tricks(text: str, kind: Kind) -> Node:
         if not plan.has_tricks:
             return graph.nothing if kind == Kind.CARDS else at.me
-        expr = tree.expression_of(parse_line("names", f"cue: {text}", "[tricks]")[0])
+        expr = tree.expression_of(built_in_line("names", f"cue: {text}"))
         return writer.node(expr, kind, replace(at, stage="turns: tricks", move="choice"))
 
     return Cues(

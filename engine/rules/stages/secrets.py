@@ -52,6 +52,8 @@ class Secrets:
 
     def _reads(self, nodes: Iterable[Node]) -> Reads:
         secret = [node for node in nodes if not self._sight.is_known(node)]
+        if not secret:
+            return Reads()
         chosen = [name for name in fields_in(*secret) if name.endswith(CHOSEN)]
         return Reads(
             union(map(self._sight.secrets, secret)),

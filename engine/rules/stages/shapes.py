@@ -10,16 +10,15 @@ from trionfi.engine.rules.stages.writer import Writer
 
 
 def assemble_combination(writer: Writer, draft: DraftCombination, deck: Deck) -> Combination:
-    (part, *others), cards = draft.parts, range(len(deck.faces))
+    part, *others = draft.parts
     has_kin = not others and part.wild.constant == 0
     is_plain = part.cards.constant == deck.everything and not part.total and part.run == Run.NONE
-    kin = writer.plan.table_at(part.kin)
-    is_of_a_rank = has_kin and is_plain and all(kin[card] == deck.rank_of(card) for card in cards)
+    is_by_rank = writer.plan.table_at(part.kin)[: len(deck.faces)] == deck.same_rank
     return Combination(
         shapes=tuple(_shape(writer, shape) for shape in draft.shapes),
         keys=_keys(writer.plan, draft, deck) if draft.is_fixed else (),
         kin=part.kin if has_kin else -1,
-        of_a_rank=part.least if is_of_a_rank else 0,
+        of_a_rank=part.least if has_kin and is_plain and is_by_rank else 0,
     )
 
 

@@ -1,5 +1,6 @@
 """In a game with places, `[tricks]` is short for the places, counters and stages of `tricks.rules`."""
 
+import functools
 from dataclasses import replace
 from importlib import resources
 
@@ -20,7 +21,8 @@ _SAID_OTHERWISE = {
 }
 
 
-def _line(section: str, text: str) -> tree.Line:
+@functools.cache
+def built_in_line(section: str, text: str) -> tree.Line:
     return parse_line(section, text, "[tricks]")[0]
 
 
@@ -53,26 +55,29 @@ def _asks_what_was_held(resolved: Resolved) -> bool:
 
 
 def _names(resolved: Resolved, given: dict[str, tree.Line]) -> list[tree.Line]:
-    lines = [replace(_line("names", f"{name}: 0"), value=given[name].value) for name in given.keys() & ORDERS]
+    lines = [
+        replace(built_in_line("names", f"{name}: 0"), value=given[name].value)
+        for name in given.keys() & ORDERS
+    ]
     choices = {name: fold(line.value.span.text) for name, line in given.items()}
     never = "never wins, trump cards" if choices.get("suit set by") == "first suit card" else "never wins"
     texts = [f"suit setters: all cards except ({never})"]
     texts += [f"last wins: {'yes' if choices.get('ties') == 'last wins' else 'no'}"]
     texts += [] if resolved.line("deck", "trumps") else ["trumps: trump cards"]
-    return lines + [_line("names", text) for text in texts]
+    return lines + [built_in_line("names", text) for text in texts]
 
 
 def _settings(given: dict[str, tree.Line], lines: list[tree.Line]) -> list[tree.Line]:
     """Any other move is made before the card is played."""
-    played_out = tree.expression_of(_line(_STAGE, "until: leading and everyone(sits out or no hand)"))
+    played_out = tree.expression_of(built_in_line(_STAGE, "until: leading and everyone(sits out or no hand)"))
     if "until" in given and isinstance(until := given["until"].value, tree.Expr):
         played_out = tree.Binary(until.span, until, "or", played_out)
-    settings = [replace(_line(_STAGE, "until: no"), value=played_out)]
+    settings = [replace(built_in_line(_STAGE, "until: no"), value=played_out)]
     if "leader" in given:
-        settings.append(replace(_line(_STAGE, "first: 0"), value=given["leader"].value))
+        settings.append(replace(built_in_line(_STAGE, "first: 0"), value=given["leader"].value))
     moves = [line.name.key for line in lines if isinstance(line.value, tree.Permission)]
     if "steps" not in given and (others := [name for name in moves if name.split()[0] != "play"]):
-        settings.append(_line(_STAGE, f"steps: any {' or '.join(others)}, then play"))
+        settings.append(built_in_line(_STAGE, f"steps: any {' or '.join(others)}, then play"))
     return settings
 
 
