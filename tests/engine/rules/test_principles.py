@@ -315,7 +315,7 @@ def test_all_errors_are_reported_each_in_its_own_file(write):
     ("parent", "section", "name"),
     [
         ("hearts", "score", "taken"),
-        ("tarocchi", "deck", "trumps"),
+        ("hearts", "deck", "clubs"),
         ("klondike", "places", "waste"),
         ("gin-rummy", "combinations", "runs"),
         ("gin-rummy", "turns", "knock"),
@@ -326,6 +326,13 @@ def test_a_line_that_misses_what_was_turned_off_blames_the_off(parent, section, 
         rules_from_text(f"extends: {parent}\n[{section}]\n{name}: off", "child")
     blamed = [each.span for each in caught.value.problems if f"`{name}` is turned off" in each.cause]
     assert {(span.file, span.line) for span in blamed} == {("child", 3)}
+
+
+@pytest.mark.parametrize("card", ["the card", "winning card", "played card"])
+@pytest.mark.parametrize("sort", ["led suit", "suit(trick)", "rank(trick)", "colour(trick)"])
+def test_one_card_is_never_a_whole_suit_rank_or_colour(card, sort):
+    with pytest.raises(RulesError, match=f"`{card}` is one card"):
+        rules_from_text(f"extends: briscola\n[tricks]\nx: never play kings when {card} = {sort}")
 
 
 def test_near_misses_and_unused_names_are_warned_of():
