@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from trionfi.base.problems import Problem, Span, did_you_mean, mistake, warning
 from trionfi.base.text import fold, numeral
-from trionfi.engine.rules.basics import NOBODY, UNSAYABLE, Cards
+from trionfi.engine.rules.basics import UNSAYABLE, Cards
 from trionfi.engine.rules.cards.deck import TRUMPS
 from trionfi.engine.rules.cards.ranges import cards_between
 from trionfi.engine.rules.code.bytecode import Op
@@ -19,6 +19,7 @@ from trionfi.engine.rules.expressions.functions import FUNCTIONS
 from trionfi.engine.rules.expressions.names import Names, check_known, check_visible
 from trionfi.engine.rules.expressions.piles import is_end_card, needed_piles, plan_of, query
 from trionfi.engine.rules.expressions.scope import Kind, Outline, Scope, Value
+from trionfi.engine.rules.expressions.words import Extent, word_called
 from trionfi.grammar import tree
 
 MOST_DEPTH = 150  # of an expression, with the names that it uses written out
@@ -26,8 +27,6 @@ _STEPS_ON_A_STACK = 40  # each takes up to a dozen of the 1,000 frames that Pyth
 
 _ARITHMETIC = {"+": Op.ADD, "-": Op.SUBTRACT, "*": Op.MULTIPLY, "/": Op.DIVIDE}
 _SPELLED = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_SINGLE = ("the card", "winning card", "played card", "turned card", "called card", "tied card")
-_SORTS = ("suit", "rank", "colour", "led suit", "chosen suit", "trump cards", "trumps")
 _MENDS = {
     (Kind.CARDS, Kind.NUMBER): "Did you mean `count({})` or `points({})`?",
     (Kind.CARDS, Kind.CONDITION): "Did you mean `any {}` or `holding({})`?",
@@ -53,6 +52,10 @@ class Expressions:
         """The expression as a value of that kind."""
         return self._convert(self.value(expr, kind, at), kind, at, expr.span)
 
+    def condition(self, expr: tree.Expr | None, at: Scope) -> Node:
+        """A line's `when`. Without one, it always holds."""
+        return self.node(expr, Kind.CONDITION, at) if expr else self.graph.one
+
     def constant(self, expr: tree.Expr, kind: Kind, at: Scope | None = None) -> float:
         """A value that is the same in every game."""
         node = self.node(expr, kind, at or Scope(self.game, None))
@@ -67,24 +70,25 @@ class Expressions:
     def value(self, expr: tree.Expr, wanted: Kind | None, at: Scope) -> Value:
         """`wanted` only settles what reads two ways, such as `10`: a number, or the tens."""
         key = (expr, at, wanted)
-        if key not in self._built:
-            if self._depth > MOST_DEPTH:
-                raise mistake(expr.span, f"names and values nest more than {MOST_DEPTH} deep, the limit")
-            # A setting that goes by the hand's number is worked out for each of up to 1,000 hands.
-            self.graph.note_expression(expr.span, 1 if at.hand_number is None else 0.1)
-            self._depth += 1
-            try:
-                if self._depth % _STEPS_ON_A_STACK:
-                    value = self._build(expr, wanted, at)
-                else:
-                    with ThreadPoolExecutor(1) as fresh_stack:
-                        value = fresh_stack.submit(self._build, expr, wanted, at).result()
-            finally:
-                self._depth -= 1
-            if isinstance(expr, tree.Name | tree.Call):
-                check_visible(value.node, expr.span, at)
-            self._built[key] = value
-        return self._built[key]
+        if value := self._built.get(key):
+            return value
+        if self._depth > MOST_DEPTH:
+            raise mistake(expr.span, f"names and values nest more than {MOST_DEPTH} deep, the limit")
+        # A setting that goes by the hand's number is worked out for each of up to 1,000 hands.
+        self.graph.note_expression(expr.span, 1 if at.hand_number is None else 0.1)
+        self._depth += 1
+        try:
+            if self._depth % _STEPS_ON_A_STACK:
+                value = self._build(expr, wanted, at)
+            else:
+                with ThreadPoolExecutor(1) as fresh_stack:
+                    value = fresh_stack.submit(self._build, expr, wanted, at).result()
+        finally:
+            self._depth -= 1
+        if isinstance(expr, tree.Name | tree.Call):
+            check_visible(value.node, expr.span, at)
+        self._built[key] = value
+        return value
 
     def _convert(self, value: Value, kind: Kind, at: Scope, span: Span) -> Node:
         if value.kind == kind or (value.kind, kind) == (Kind.CONDITION, Kind.NUMBER):
@@ -170,7 +174,7 @@ class Expressions:
             mend = did_you_mean(name.key, FUNCTIONS, "Is `of`, `*` or a comma missing before the `(`?")
             raise mistake(name.span, f"there is no function called `{name.written}`", mend)
         function = FUNCTIONS[name.key]
-        check_known(name, function.phase, at)
+        check_known(name, function.phase, at, function.with_places)
         return function.build(Arguments(expr, function.usage, self, wanted), at)
 
     def _unary(self, expr: tree.Unary, at: Scope) -> Value:
@@ -286,7 +290,7 @@ class Expressions:
         if mine.constant and kind == Kind.CARDS:
             mend = f"Did you mean `{expr.left.span.brief} of hand of {expr.right.span.brief}`?"
             raise mistake(expr.span, f"`{expr.left.span.brief}` is the same for every player", mend)
-        for_nobody = {Kind.CARDS: self.graph.nothing, Kind.PLAYER: self.graph.number(NOBODY)}
+        for_nobody = {Kind.CARDS: self.graph.nothing, Kind.PLAYER: self.graph.nobody}
         none = for_nobody.get(kind, self.graph.zero)
         theirs = at.for_player(player, lambda other: self.value(expr.left, wanted, other).node, none)
         return Value(kind, theirs)
@@ -322,16 +326,20 @@ class Expressions:
         less = graph.apply(Op.LESS, *(sides if operator in ("<", ">=") else reversed(sides)))
         return graph.negated(less) if operator.endswith("=") else less
 
+    def _extent(self, cards: tree.Expr) -> Extent | None:
+        name = part.function if isinstance(part := tree.ungrouped(cards), tree.Call) else part
+        if not isinstance(name, tree.Name) or name.key in self.game.names:
+            return None
+        if name.key == "played card":  # a counter of `tricks.rules`, and no word
+            return Extent.ONE
+        entry = word_called(name.key) or FUNCTIONS.get(name.key)
+        return entry.extent if entry else None
+
     def _check_sizes(self, one: tree.Expr, asking: str, other: tree.Expr, at: Scope) -> None:
         """`the card = queens` asks for all four. A game without places may say so, as it always could."""
-
-        def is_called(expr: tree.Expr, keys: tuple[str, ...]) -> bool:
-            name = part.function if isinstance(part := tree.ungrouped(expr), tree.Call) else part
-            return isinstance(name, tree.Name) and name.key in keys and name.key not in self.game.names
-
         card, cards = (self.node(each, Kind.CARDS, at) for each in (one, other))
-        is_one = is_called(one, _SINGLE) or (self.game.plan and is_end_card(at, card))
-        if is_one and (is_called(other, _SORTS) or (cards.constant or 0).bit_count() > 1):
+        is_one = self._extent(one) == Extent.ONE or (self.game.plan and is_end_card(at, card))
+        if is_one and (self._extent(other) == Extent.SORT or (cards.constant or 0).bit_count() > 1):
             cause = f"`{one.span.brief}` is one card, so it is never all of `{other.span.brief}`"
             mend = f"Write `{asking} {other.span.brief} of {one.span.brief}`."
             if self.game.plan:

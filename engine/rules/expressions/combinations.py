@@ -1,14 +1,16 @@
 """`[combinations]`: cards that go together, and the functions that look for them."""
 
+import functools
 import itertools
 from collections.abc import Callable
 from dataclasses import replace
 
 from trionfi.base.problems import RulesError, did_you_mean, mistake
+from trionfi.base.text import fold
 from trionfi.engine.rules.basics import EVERYTHING, MOST_CARDS, grouped
 from trionfi.engine.rules.code.bytecode import Op
 from trionfi.engine.rules.code.graph import Node
-from trionfi.engine.rules.code.places import DraftPart, DraftShape, Run
+from trionfi.engine.rules.code.places import DraftCombination, DraftPart, DraftShape, Run
 from trionfi.engine.rules.code.script import Query
 from trionfi.engine.rules.expressions.arguments import Arguments
 from trionfi.engine.rules.expressions.piles import needed_piles, plan_of, query
@@ -47,8 +49,10 @@ def line_called(at: Scope, key: str) -> tree.Line | None:
 
 def combination_of(line: tree.Line, at: Scope, node: _Compile) -> int:
     """Its number among the game's combinations."""
-    shapes, known = tuple(_Reader(at, node).line(line)), plan_of(at).shapes
-    return known.setdefault(shapes, len(known))
+    combination, known = DraftCombination(tuple(_Reader(at, node).line(line))), plan_of(at).in_use
+    if combination not in known:
+        known.append(combination)
+    return known.index(combination)
 
 
 def check_line(line: tree.Line, at: Scope, node: _Compile) -> None:
@@ -60,8 +64,9 @@ def check_line(line: tree.Line, at: Scope, node: _Compile) -> None:
 class _Reader:
     def __init__(self, at: Scope, node: _Compile) -> None:
         self._at, self._node, self._open = at, node, list[tree.Line]()
+        self.line = functools.cache(self._line)  # a poker hand names the same few lines again and again
 
-    def line(self, line: tree.Line) -> list[DraftShape]:
+    def _line(self, line: tree.Line) -> list[DraftShape]:
         if line in self._open:
             raise mistake(line.name.span, f"`{line.name.written}` is made of itself")
         if not isinstance(line.value, tree.Match | tree.Expr):
@@ -90,7 +95,8 @@ class _Reader:
             mend = did_you_mean(
                 expr.span.text, plan_of(self._at).combinations, "Write it under `[combinations]`."
             )
-            raise mistake(expr.span, f"there is no combination called `{expr.span.brief}`", mend)
+            cause = f"there is no combination called `{expr.span.brief}`"
+            raise mistake(expr.span, cause, mend, missing=fold(expr.span.text))
         if len(shapes) > MOST_SHAPES:
             raise mistake(expr.span, f"this has more than {MOST_SHAPES} forms, which is the limit")
         return shapes
@@ -153,10 +159,11 @@ class _Reader:
 def _kin(at: Scope, qualities: list[str]) -> list[int]:
     """For each card, those that may join it."""
     deck = at.game.deck
-    kin = [deck.everything for _ in deck.faces]
+    tables = {"rank": deck.same_rank, "suit": deck.same_suit, "colour": deck.same_colour}
+    kin = [deck.everything] * len(deck.faces)
     for quality in {*qualities} & {*_KIN}:
-        same = deck.colour_of if "colour" in quality else deck.rank_of if "rank" in quality else deck.suit_of
-        kin = [one & (same(card) if quality in SAME else ~same(card)) for card, one in enumerate(kin)]
+        pairs = zip(kin, tables[quality.split()[1].removesuffix("s")], strict=True)
+        kin = [cards & (same if quality in SAME else ~same) for cards, same in pairs]
     return kin
 
 
@@ -181,8 +188,5 @@ def finding(which: Query, gives: Kind) -> Callable[[Arguments, Scope], Value]:
 
 def numbers_read(at: Scope, combination: int) -> list[Node]:
     """Numbers that between them depend on all that the combination does."""
-    parts = (part for shape in list(plan_of(at).shapes)[combination] for part in shape.parts)
-    nodes = dict.fromkeys(node for part in parts for node in (part.cards, part.wild, part.total) if node)
-    return [
-        at.graph.apply(Op.POINTS, node) if node.is_set else node for node in nodes if not node.is_constant
-    ]
+    nodes = (node for node in plan_of(at).in_use[combination].nodes if not node.is_constant)
+    return [at.graph.apply(Op.POINTS, node) if node.is_set else node for node in nodes]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from trionfi.base.problems import mistake
+from trionfi.base.text import fold
 from trionfi.engine.rules.basics import members, union
 from trionfi.engine.rules.code.bytecode import Op
 from trionfi.engine.rules.code.graph import Node
@@ -99,8 +100,7 @@ def run(arguments: Arguments, at: Scope) -> Value:
 
 
 def colour(arguments: Arguments, at: Scope) -> Value:
-    table = [at.game.deck.colour_of(card) for card in range(len(at.game.deck.faces))]
-    return Value(Kind.CARDS, looked_up(at, table, arguments.one(Kind.CARDS, at)))
+    return Value(Kind.CARDS, looked_up(at, at.game.deck.same_colour, arguments.one(Kind.CARDS, at)))
 
 
 def next_rank(step: int) -> Callable[[Arguments, Scope], Value]:
@@ -113,5 +113,6 @@ def times(arguments: Arguments, at: Scope) -> Value:
     name = arguments.call.arguments[0]
     counter = plan_of(at).counters.get(f"#times {name.key}") if isinstance(name, tree.Name) else None
     if not counter:
-        raise mistake(name.span, f"there is no move called `{name.span.brief}`", "Name a line with `may`.")
+        cause = f"there is no move called `{name.span.brief}`"
+        raise mistake(name.span, cause, "Name a line with `may`.", missing=fold(name.span.text))
     return counter_value(at, counter)

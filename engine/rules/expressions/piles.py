@@ -1,10 +1,10 @@
 """Graph nodes that read the piles. A place's name stands for its cards, and its piles are found from that."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from trionfi.base.problems import Span, mistake
-from trionfi.engine.rules.basics import EVERYTHING, NOBODY, Cards, grouped, members, union
+from trionfi.engine.rules.basics import Cards, grouped, members, union
 from trionfi.engine.rules.cards.deck import Deck
 from trionfi.engine.rules.code.bytecode import Op
 from trionfi.engine.rules.code.graph import Graph, Node
@@ -44,7 +44,7 @@ def piles_of(at: Scope, cards: Node) -> Node | None:
     graph = at.graph
     if cards is graph.nothing:
         return cards
-    if cards.slot and cards.slot.field == "lying":
+    if cards.slot and cards.field == "lying":
         return graph.cards(plan_of(at).piles_in(cards.slot.element))
     if query_of(cards) == Query.CARDS_IN:
         return cards.operands[0]
@@ -98,7 +98,7 @@ def next_in_turn(at: Scope, sits_out: list[Node], step: int) -> Node:
 
     def going(others: list[Scope]) -> Node:
         cases = ((graph.negated(sits_out[other.seat]), other.me) for other in [*others, at])
-        return graph.first(cases, graph.number(NOBODY))
+        return graph.first(cases, graph.nobody)
 
     turned = plan_of(at).counters.get(f"#reversed {at.stage}")
     if not turned:
@@ -114,7 +114,7 @@ def neighbours(deck: Deck, step: int, wraps: bool = False) -> tuple[Cards, ...]:
     return tuple(by_value.get(following[value], 0) if value else 0 for value in deck.face_values)
 
 
-def looked_up(at: Scope, table: list[Cards] | tuple[Cards, ...], cards: Node) -> Node:
+def looked_up(at: Scope, table: Sequence[Cards], cards: Node) -> Node:
     if cards.is_constant:
         return at.graph.cards(union(table[card] for card in members(cards.constant)))
     groups, graph = grouped(table), at.graph
@@ -128,28 +128,13 @@ def looked_up(at: Scope, table: list[Cards] | tuple[Cards, ...], cards: Node) ->
 def sequence(at: Scope, phrase: re.Match[str]) -> Node:
     """`down in suit`: the cards that fit on the target. Any card fits on an empty one."""
     deck, (direction, kin, corner) = at.game.deck, phrase.groups("any suit")
-    cards = range(len(deck.faces))
-    same = [deck.colour_of(card) if "colo" in kin else deck.suit_of(card) for card in cards]
     following = neighbours(deck, 1 if direction == "up" else -1, "corner" in corner)
     if kin != "any suit":
         is_other = kin.startswith(("alternat", "other"))
-        following = tuple(following[card] & (~same[card] if is_other else same[card]) for card in cards)
+        pairs = zip(following, deck.same_colour if "colo" in kin else deck.same_suit, strict=True)
+        following = tuple(cards & (~same if is_other else same) for cards, same in pairs)
     fitting = looked_up(at, following, tops(at, target(at)))
-    return at.graph.choose(at.graph.apply(Op.ANY, target(at)), fitting, at.graph.cards(EVERYTHING))
-
-
-def nodes_in(node: Node) -> Iterator[Node]:
-    """Itself, and all that it is worked out from."""
-    found, waiting = {node}, [node]
-    while waiting:
-        yield (node := waiting.pop())
-        waiting += [operand for operand in node.operands if operand not in found]
-        found.update(node.operands)
-
-
-def fields_in(node: Node) -> Iterator[Node]:
-    """The fields of the game that a node reads."""
-    return (each for each in nodes_in(node) if each.slot)
+    return at.graph.choose(at.graph.apply(Op.ANY, target(at)), fitting, at.graph.everything)
 
 
 def by_top_card(at: Scope, node: Node) -> list[Cards] | None:
@@ -161,10 +146,8 @@ def by_top_card(at: Scope, node: Node) -> list[Cards] | None:
         if node not in known:
             operands = [value(operand, known) for operand in node.operands]
             if query_of(node) == Query.LOOK_UP and operands[0].is_constant:
-                entries = (
-                    plan.entry(int(operands[1].constant), card) for card in members(operands[0].constant)
-                )
-                known[node] = scratch.cards(union(entries))
+                table = plan.table_at(int(operands[1].constant))
+                known[node] = scratch.cards(union(table[card] for card in members(operands[0].constant)))
             elif node.op in (Op.CHOOSE, Op.CHOOSE_SET):
                 known[node] = scratch.choose(*operands)
             else:

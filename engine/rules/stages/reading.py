@@ -47,6 +47,7 @@ SCHEMA = Schema(
     "Limits: `follow: play only red`, `keep: never play kings`. "
     "Consequences: `skip: after play of queens, skip next player`.",
     (tree.Permission, tree.Limit, tree.Consequence, tree.Duty),
+    order_matters=True,
 )
 
 
@@ -128,7 +129,7 @@ class Stage:
         for section, others in self.reader.build.resolved.sections.items():
             if any(is_called(line, key) and isinstance(line.value, tree.Permission) for line in others):
                 mend = f"Put this line under `[{section}]`, which has that move."
-        raise mistake(span, f"there is no move called `{key}` in this stage", mend)
+        raise mistake(span, f"there is no move called `{key}` in this stage", mend, missing=key)
 
     def on(self, event: str) -> list[tuple[tree.Line, tree.Consequence]]:
         return [(line, rule) for line, rule in self.consequences if rule.event == event]

@@ -225,6 +225,21 @@ def test_values(text, value):
     holds(f"extends: spades\n[score]\nx: {text}\n[example]\n{given}\nthen x: {value}")
 
 
+@pytest.mark.parametrize("one", ["1", "bid"], ids=["folded", "in play"])
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("remainder({}, 0.1)", 0),
+        ("remainder(-7 * {}, 4) + 10 * remainder(7 * {}, -4)", -9),
+        ("remainder(5.5 * {}, 2)", 1.5),
+        ("round down(-0.5 * {}) + 10 * round down(7 * {} / 2)", 29),
+        ("min({}, 2) + 10 * max({}, 2) + 100 * ({} < 1) + 1000 * ({} = 1)", 1021),
+    ],
+)
+def test_a_value_is_the_same_whether_or_not_it_is_constant(text, value, one):
+    holds(f"extends: spades\n[score]\nx: {text.replace('{}', one)}\n[example]\nbid: 1\nthen x: {value}")
+
+
 def test_later_points_override_and_a_buried_line_is_warned_of():
     assert sum(rules_from_text("extends: hearts\n[points]\nace of hearts: 5").deck.points) == 30
     assert warnings("extends: hearts\n[points]\nspades: 2") == [
@@ -296,6 +311,30 @@ def test_all_errors_are_reported_each_in_its_own_file(write):
     assert places == [("child.rules", 3), ("child.rules", 5), ("child.rules", 6), ("parent.rules", 3)]
 
 
+@pytest.mark.parametrize(
+    ("parent", "section", "name"),
+    [
+        ("hearts", "score", "taken"),
+        ("hearts", "deck", "clubs"),
+        ("klondike", "places", "waste"),
+        ("gin-rummy", "combinations", "runs"),
+        ("gin-rummy", "turns", "knock"),
+    ],
+)
+def test_a_line_that_misses_what_was_turned_off_blames_the_off(parent, section, name):
+    with pytest.raises(RulesError) as caught:
+        rules_from_text(f"extends: {parent}\n[{section}]\n{name}: off", "child")
+    blamed = [each.span for each in caught.value.problems if f"`{name}` is turned off" in each.cause]
+    assert {(span.file, span.line) for span in blamed} == {("child", 3)}
+
+
+@pytest.mark.parametrize("card", ["the card", "winning card", "played card"])
+@pytest.mark.parametrize("sort", ["led suit", "suit(trick)", "rank(trick)", "colour(trick)"])
+def test_one_card_is_never_a_whole_suit_rank_or_colour(card, sort):
+    with pytest.raises(RulesError, match=f"`{card}` is one card"):
+        rules_from_text(f"extends: briscola\n[tricks]\nx: never play kings when {card} = {sort}")
+
+
 def test_near_misses_and_unused_names_are_warned_of():
     assert (
         "the inherited `follow` still applies"
@@ -307,6 +346,37 @@ def test_near_misses_and_unused_names_are_warned_of():
 def test_settings_in_the_wrong_place_or_sense_are_warned_of():
     assert warnings("extends: whist\n[score]\nplayers: 2") == ["here `players` is only a line to record"]
     assert warnings("extends: hearts\nuntil: score >= 100") == ["`score` is only this hand's"]
+
+
+@pytest.mark.parametrize(
+    ("variant", "hands", "is_capped"),
+    [
+        ("capped", 7, True),
+        ("capped:hands=2", 2, False),
+        ("capped:until=off", 1, False),
+        ("capped:until=off,most hands=off", 1, False),
+        ("fixed", 3, False),
+        ("fixed:hands=off", 7, True),
+        ("capped+short", 4, False),
+        ("short+capped", 4, False),
+        ("gin-rummy:hands=1", 1, False),
+    ],
+)
+def test_an_inherited_limit_on_hands_gives_way_to_their_number(write, variant, hands, is_capped):
+    write("capped.rules", "extends: whist\nuntil: running score >= 5\nmost hands: 7")
+    write("fixed.rules", "extends: capped\nhands: 3")
+    write("short.rules", "extends: whist\nhands: 4")
+    rules = load_rules(variant)
+    assert (rules.program.hands, rules.program.hands_are_capped) == (hands, is_capped)
+    assert rules_from_text(rules.text).program == rules.program
+
+
+@pytest.mark.parametrize("variant", ["both", "short:most hands=7", "gin-rummy:hands=2,most hands=7"])
+def test_a_limit_on_hands_that_never_could_matter_is_a_mistake(write, variant):
+    write("both.rules", "extends: whist\nuntil: running score >= 5\nmost hands: 7\nhands: 3")
+    write("short.rules", "extends: whist\nhands: 4")
+    with pytest.raises(RulesError, match="`most hands` matters only"):
+        load_rules(variant)
 
 
 def test_every_loop_has_a_cap():
