@@ -4,6 +4,8 @@ import copy
 import json
 import pickle
 import shlex
+import subprocess
+import sys
 
 import pytest
 
@@ -13,6 +15,13 @@ import trionfi as api
 def test_every_public_name_can_be_imported():
     assert {"load", "Game", "solve", "run", "open_results", "strategy", "View"} <= set(api.__all__)
     assert all(getattr(api, name) is not None for name in api.__all__)
+
+
+def test_the_names_are_listed_without_importing_what_they_need():
+    code = "import sys, trionfi; print(*dir(trionfi), *sys.modules)"
+    words = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "solve_deals" in words
+    assert not words & {"Path", "TYPE_CHECKING", "numba", "numpy", "ray", "trionfi.api"}
 
 
 def test_a_game_stepped_by_hand_is_the_game_that_a_tournament_plays(tmp_path):

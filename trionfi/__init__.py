@@ -4,7 +4,9 @@ What this module exports is the public Python API. Each name is imported when fi
 commands that play no game start without Numba or Ray.
 """
 
+import ast
 import importlib
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -39,22 +41,14 @@ if TYPE_CHECKING:
     from trionfi.runner.results import Results as Results
     from trionfi.strategies.instinct import instinct as instinct
 
-_EXPORTS = {
-    "api": ("Game", "batch_env", "env", "gym_env", "load", "solve"),
-    "engine.play.errors": ("IllegalMoveError", "PlayError", "StrategyError"),
-    "engine.rules.basics": ("Card", "Move", "Phase", "Seat"),
-    "engine.rules.inheritance.files": ("shipped_variants",),
-    "engine.rules.load": ("Rules", "rules_from_text"),
-    "engine.solver.model": ("UnsolvableError",),
-    "engine.solver.solve": ("Odds",),
-    "engine.players.strategy": ("strategy",),
-    "engine.view.interface": ("View", "World"),
-    "base.problems": ("RulesError", "TrionfiError"),
-    "runner.notebook": ("open_results", "run", "solve_deal", "solve_deals", "tune"),
-    "runner.results": ("Results",),
-    "strategies.instinct": ("instinct",),
+# The imports above are the only list of the API: editors follow them, and here they are read as text.
+_HOMES = {
+    alias.name: str(node.module)
+    for node in ast.walk(ast.parse(Path(__file__).read_bytes()))
+    if isinstance(node, ast.ImportFrom)
+    for alias in node.names
+    if alias.asname
 }
-_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 
 
 def __dir__() -> list[str]:
@@ -67,4 +61,4 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module 'trionfi' has no attribute {name!r}")
-        return getattr(importlib.import_module(f"trionfi.{_HOMES[name]}"), name)
+        return getattr(importlib.import_module(_HOMES[name]), name)
