@@ -1,7 +1,8 @@
 """What a plan would take, worked out from a sample of its games."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from rich import filesize
 
@@ -39,6 +40,9 @@ class DryRun:
     seconds: float
     bytes: int
     may_stop_early: bool
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
 
     def __str__(self) -> str:
         played = self.games - self.games_left

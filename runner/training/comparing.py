@@ -4,7 +4,6 @@ Each pair of trainings has its own seed and its own deals. So the scatter betwee
 of both, and the interval is Student's over them.
 """
 
-import hashlib
 import math
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -22,6 +21,7 @@ from trionfi.runner.analysis.intervals import Estimate
 from trionfi.runner.analysis.summary import summarise
 from trionfi.runner.analysis.text_table import TextTable
 from trionfi.runner.backends.calls import callers
+from trionfi.runner.folders.naming import folder_for
 from trionfi.runner.plans.plan import Plan, Venue
 from trionfi.runner.storage.location import Location
 from trionfi.runner.tournament import advising, run_tournament
@@ -65,17 +65,15 @@ def compare_trained(
     trainings: int,
     budget: int | None,
     parent: Trained | None,
-    out: str | None,
-    crew: tuple[int | None, str | None],
-    command: str,
+    venue: Venue,
 ) -> Compared:
     """The plan gives the first seed, and the deals that each trained player plays with itself."""
     usual = untrained(pair[0], plan.seed, budget, parent).about
-    digest = hashlib.sha256(repr((pair[0].text, pair[1].text, usual)).encode()).hexdigest()[:8]
-    location = Location(out or Path("results", f"trained-{digest}"))
+    content = pair[0].text, pair[1].text, usual
+    location = Location(venue.out) if venue.out else folder_for("trained", "", repr(content))
     if not location.is_local:
         raise refusal("--trainings keeps its players in a folder, and not on S3")
-    with advising(location, command, "lessons"):
+    with advising(location, venue.command, "lessons"):
         everyone = [
             open_training(
                 rules, Location(location.path(f"{side}{n + 1}")), _FILE, plan.seed + n, usual.budget, parent
@@ -83,9 +81,9 @@ def compare_trained(
             for n in range(trainings)
             for side, rules in zip("ab", pair, strict=True)
         ]
-        with callers(*crew) as hired:
+        with callers(venue.workers, venue.address) as hired:
             train(everyone, hired)
-    found = [_figures(each, plan, crew, command) for each in everyone]
+    found = [_figures(each, plan, venue) for each in everyone]
     figures = {}
     for key in (key for key in found[0] if all(math.isfinite(each.get(key, math.nan)) for each in found)):
         before, after = np.reshape([each[key] for each in found], (trainings, 2)).T
@@ -94,13 +92,11 @@ def compare_trained(
     return Compared(str(location), (pair[0].name, pair[1].name), trainings, usual.budget, figures)
 
 
-def _figures(
-    training: Training, plan: Plan, crew: tuple[int | None, str | None], command: str
-) -> dict[_Key, float]:
+def _figures(training: Training, plan: Plan, venue: Venue) -> dict[_Key, float]:
     rules, folder = training.rules, Path(training.folder.root)
     plan = replace(plan, variants=[rules.name], texts={rules.name: rules.text}, settings={}, folder=folder)
     plan = replace(plan, strategies=[f"learned:file={_FILE}"], seed=training.trained.about.seed)
-    results = run_tournament(plan, Venue(folder / f"games-{training.trained.about.deals}", *crew, command))
+    results = run_tournament(plan, replace(venue, out=folder / f"games-{training.trained.about.deals}"))
     if results.failures:
         raise refusal(results.failures[0].removeprefix("error: "))
     (variant,) = summarise(results.location).variants

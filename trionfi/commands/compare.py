@@ -3,30 +3,15 @@
 import json
 import shutil
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from trionfi.base.problems import mistake
 from trionfi.base.text import printable
-from trionfi.commands.options import (
-    Address,
-    AsJson,
-    Deals,
-    Fresh,
-    LessLuck,
-    Out,
-    Paired,
-    Precision,
-    Seed,
-    SelfPlay,
-    Settings,
-    Strategies,
-    Workers,
-    complete_variant,
-    plan_of,
-)
-from trionfi.commands.playing import ending_with, playing, show, this_command
+from trionfi.commands import options
+from trionfi.commands.options import complete_variant, plan_of, with_venue
+from trionfi.commands.playing import ending_with, playing, show
 from trionfi.commands.train import Budget, Parent, read_parent
 from trionfi.runner.plans.plan import Plan, Venue
 from trionfi.runner.plans.shell import shell_line
@@ -36,6 +21,7 @@ if TYPE_CHECKING:
     from trionfi.runner.analysis.stored import StoredVariant
 
 
+@with_venue
 def compare(
     first: Annotated[
         str, typer.Argument(metavar="A", help="The game as it is.", autocompletion=complete_variant)
@@ -44,21 +30,19 @@ def compare(
         str,
         typer.Argument(metavar="B", help="The game with the house rule.", autocompletion=complete_variant),
     ],
-    strategies: Strategies = None,
-    deals: Deals = None,
-    seed: Seed = None,
-    settings: Settings = None,
-    precision: Precision = None,
-    paired: Paired = False,
-    workers: Workers = None,
-    address: Address = None,
-    out: Out = None,
-    fresh: Fresh = False,
-    self_play: SelfPlay = False,
+    strategies: options.Strategies = None,
+    deals: options.Deals = None,
+    seed: options.Seed = None,
+    settings: options.Settings = None,
+    precision: options.Precision = None,
+    paired: options.Paired = False,
+    *,
+    venue: Venue,
+    self_play: options.SelfPlay = False,
     example: Annotated[
         bool, typer.Option("--example", help="Also show a deal on which the rule mattered.")
     ] = False,
-    less_luck: LessLuck = False,
+    less_luck: options.LessLuck = False,
     trainings: Annotated[
         int | None,
         typer.Option(
@@ -67,7 +51,7 @@ def compare(
     ] = None,
     budget: Budget = None,
     parent: Parent = None,
-    as_json: AsJson = False,
+    as_json: options.AsJson = False,
 ) -> None:
     """Play two variants on the same deals, and say what the second changes."""
     from trionfi.desk.changes import changes
@@ -88,14 +72,12 @@ def compare(
     if trainings:
         from trionfi.runner.training.comparing import compare_trained
 
-        if strategies or precision or paired or fresh or self_play or example or less_luck:
+        if strategies or precision or paired or venue.fresh or self_play or example or less_luck:
             others = "-s, --precision, --paired, --fresh, --self-play, --example or --less-luck"
             raise mistake(None, f"--trainings cannot go with {others}")
-        lessons = trainings, None if budget is None else read_count(budget), read_parent(parent)
+        lessons = None if budget is None else read_count(budget)
         with playing():
-            trained = compare_trained(
-                (before, after), plan, *lessons, out, (workers, address), this_command()
-            )
+            trained = compare_trained((before, after), plan, trainings, lessons, read_parent(parent), venue)
         told = f"{changes(before, after)}\n\n{trained}\n\nThe players and their games are in {trained.out}"
         print(json.dumps(trained.as_dict(), indent=1) if as_json else printable(told))
         return
@@ -103,15 +85,19 @@ def compare(
         raise mistake(None, "--budget and --from go with --trainings", "For example: --trainings 5")
 
     with playing():
-        results = run_tournament(plan, Venue(out, workers, address, this_command(), fresh))
+        results = run_tournament(plan, venue)
     with ending_with(results.failures):
         summary = summarise_pair(results.location, (before.name, before.text), (after.name, after.text))
         baseline, variant = (each.stored for each in summary.variants)
         if as_json:
-            answer = {"out": str(results.location), "rules": list(map(asdict, differences(before, after)))}
-            found = parting(baseline, variant) if example else None
-            shown = {"example": found and asdict(found)} if example else {}
-            show(summary, comparison, answer | shown, less_luck)
+            answer: dict[str, Any] = {
+                "out": str(results.location),
+                "rules": list(map(asdict, differences(before, after))),
+            }
+            if example:
+                found = parting(baseline, variant)
+                answer["example"] = found and asdict(found)
+            show(summary, comparison, answer, less_luck)
         else:
             print(printable(changes(before, after)), end="\n\n")
             show(summary, comparison, None, less_luck)

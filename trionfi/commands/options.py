@@ -1,11 +1,15 @@
 """The arguments and options that mean the same in several commands."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from trionfi.runner.plans.plan import Plan
+from trionfi.commands.playing import this_command
+from trionfi.runner.plans.plan import Plan, Venue
 from trionfi.runner.plans.values import read_assignment, read_assignments, read_values
 
 if TYPE_CHECKING:
@@ -63,19 +67,7 @@ Paired = Annotated[
     bool, typer.Option("--paired", help="Let --precision be that of the differences between variants.")
 ]
 SelfPlay = Annotated[bool, typer.Option("--self-play", help="Each strategy also plays itself.")]
-Workers = Annotated[
-    int | None,
-    typer.Option(metavar="N", help="N workers on Ray, or 0 for this process.  [default: Ray for a long job]"),
-]
 Address = Annotated[str | None, typer.Option(metavar="RAY_ADDRESS", help="Play on this Ray cluster.")]
-Out = Annotated[
-    str | None,
-    typer.Option(metavar="DIR", help="A folder or s3:// address for the results.  [default: under results/]"),
-]
-Fresh = Annotated[
-    bool,
-    typer.Option("--fresh", help="First remove what trionfi wrote in the folder, and play everything anew."),
-]
 
 VARIANT_HELP = "A shipped name or a path. Join several with + to combine their rules."
 Variant = Annotated[
@@ -87,13 +79,51 @@ Variants = Annotated[
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Replace a line of the rules.")
 ]
-
-
 LessLuck = Annotated[
     bool,
     typer.Option("--less-luck", help="Also correct each seat's results by cheap play of the same deals."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def _venue(
+    *,
+    workers: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="N workers on Ray, or 0 for this process.  [default: Ray for a long job]"
+        ),
+    ] = None,
+    address: Address = None,
+    out: Annotated[
+        str | None,
+        typer.Option(
+            metavar="DIR", help="A folder or s3:// address for the results.  [default: under results/]"
+        ),
+    ] = None,
+    fresh: Annotated[
+        bool,
+        typer.Option(
+            "--fresh", help="First remove what trionfi wrote in the folder, and play everything anew."
+        ),
+    ] = False,
+) -> Venue:
+    return Venue(out, workers, address, this_command(), fresh)
+
+
+def with_venue(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer sees the options of `_venue` in the place of the command's parameter `venue`."""
+    shared, own = inspect.signature(_venue).parameters, inspect.signature(command).parameters
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        venue = _venue(**{name: given.pop(name) for name in shared})
+        command(**given, venue=venue)
+
+    parameters, at = list(own.values()), list(own).index("venue")
+    parameters[at : at + 1] = shared.values()
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return run
 
 
 def load(variant: str, settings: list[str] | None = None) -> "Rules":

@@ -36,6 +36,11 @@ def playing() -> Iterator[None]:
         raise typer.Exit(INTERRUPTED) from None
 
 
+def tell(found: Any, as_json: bool) -> None:
+    """Print something that has `as_dict`: as JSON, or as its own text."""
+    print(json.dumps(found.as_dict(), indent=1) if as_json else printable(str(found)))
+
+
 def show(
     summary: "Summary", text: Callable[["Summary"], str], data: dict[str, Any] | None, less_luck: bool
 ) -> None:

@@ -4,7 +4,7 @@ import json
 import re
 import sys
 import traceback
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,25 +12,9 @@ import typer
 
 from trionfi.base.problems import TrionfiError, mistake
 from trionfi.base.text import counted, printable
-from trionfi.commands.options import (
-    Address,
-    AsJson,
-    Deals,
-    DealsFrom,
-    Fresh,
-    LessLuck,
-    Out,
-    Paired,
-    Precision,
-    Seed,
-    SelfPlay,
-    Settings,
-    Strategies,
-    Workers,
-    complete_variant,
-    plan_of,
-)
-from trionfi.commands.playing import ending_with, playing, show, this_command
+from trionfi.commands import options
+from trionfi.commands.options import complete_variant, plan_of, with_venue
+from trionfi.commands.playing import ending_with, playing, show, tell
 from trionfi.runner.plans.plan import Plan, Venue
 from trionfi.runner.plans.plan_file import read_plan
 
@@ -38,6 +22,7 @@ if TYPE_CHECKING:
     from trionfi.runner.results import Results
 
 
+@with_venue
 def run(
     variants: Annotated[
         list[str],
@@ -47,22 +32,22 @@ def run(
             autocompletion=complete_variant,
         ),
     ],
-    strategies: Strategies = None,
-    deals: Deals = None,
-    deals_from: DealsFrom = None,
-    seed: Seed = None,
-    settings: Settings = None,
+    strategies: options.Strategies = None,
+    deals: options.Deals = None,
+    deals_from: options.DealsFrom = None,
+    seed: options.Seed = None,
+    settings: options.Settings = None,
     vary: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=6..12", help="Play each of a range or a list of values. Several: a grid."),
     ] = None,
-    precision: Precision = None,
-    paired: Paired = False,
+    precision: options.Precision = None,
+    paired: options.Paired = False,
     pairing: Annotated[
         str | None,
         typer.Option(metavar="HOW", help="round-robin (the default), or field: the first meets the others."),
     ] = None,
-    self_play: SelfPlay = False,
+    self_play: options.SelfPlay = False,
     record: Annotated[
         str | None, typer.Option(metavar="moves", help="Also keep the cards dealt and every move.")
     ] = None,
@@ -70,24 +55,22 @@ def run(
         float | None,
         typer.Option(metavar="SECONDS", help="The longest a move may take, or 0 for any.  [default: 60]"),
     ] = None,
-    workers: Workers = None,
-    address: Address = None,
-    out: Out = None,
-    fresh: Fresh = False,
+    *,
+    venue: Venue,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only count the games, and estimate time and disk.")
     ] = False,
     only_deal: Annotated[
         str | None, typer.Option(metavar="N[..M]", help="Play just this deal, here, to see a failure again.")
     ] = None,
-    less_luck: LessLuck = False,
-    as_json: AsJson = False,
+    less_luck: options.LessLuck = False,
+    as_json: options.AsJson = False,
 ) -> None:
     """Play variants many times, keep every game, and show who wins.
 
     The same command resumes a run that was cut short.
     """
-    start, venue = _starting_point(variants)
+    start, venue = _starting_point(variants, venue)
     plan = plan_of(
         start,
         settings,
@@ -103,8 +86,6 @@ def run(
         record_moves=record,
         timeout=timeout,
     )
-    workers = venue.workers if workers is None else workers
-    venue = Venue(out or venue.out, workers, address or venue.address, this_command(), fresh)
     if only_deal is not None:
         _play_only(plan, only_deal)
     elif dry_run:
@@ -112,7 +93,7 @@ def run(
 
         with playing():
             found = estimate(plan, venue)
-        print(json.dumps(asdict(found), indent=1) if as_json else printable(str(found)))
+        tell(found, as_json)
     else:
         from trionfi.runner.tournament import run_tournament
 
@@ -122,12 +103,16 @@ def run(
             _show(results, less_luck, as_json)
 
 
-def _starting_point(variants: list[str]) -> tuple[Plan, Venue]:
+def _starting_point(variants: list[str], typed: Venue) -> tuple[Plan, Venue]:
+    """The options that were typed override a plan file's."""
     if not any(name.lower().endswith(".toml") for name in variants):
-        return Plan(variants), Venue()
+        return Plan(variants), typed
     if len(variants) > 1:
         raise mistake(None, "a plan is run on its own", "List the other variants inside it.")
-    return read_plan(Path(variants[0]))
+    plan, filed = read_plan(Path(variants[0]))
+    workers = filed.workers if typed.workers is None else typed.workers
+    out, address = typed.out or filed.out, typed.address or filed.address
+    return plan, replace(typed, out=out, workers=workers, address=address)
 
 
 def _show(results: "Results", less_luck: bool, as_json: bool) -> None:

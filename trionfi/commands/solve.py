@@ -8,21 +8,9 @@ import typer
 
 from trionfi.base.problems import refusal
 from trionfi.base.text import printable
-from trionfi.commands.options import (
-    Address,
-    AsJson,
-    DealsFrom,
-    Fresh,
-    Out,
-    Seed,
-    Settings,
-    Variant,
-    Workers,
-    load,
-    plan_of,
-    set_options,
-)
-from trionfi.commands.playing import playing, this_command
+from trionfi.commands import options
+from trionfi.commands.options import load, plan_of, set_options, with_venue
+from trionfi.commands.playing import playing, tell
 from trionfi.runner.plans.plan import Plan, Venue
 from trionfi.runner.plans.shell import shell_line
 
@@ -32,15 +20,16 @@ Memory = Annotated[
 ]
 
 
+@with_venue
 def solve(
-    variant: Variant,
-    settings: Settings = None,
-    as_json: AsJson = False,
+    variant: options.Variant,
+    settings: options.Settings = None,
+    as_json: options.AsJson = False,
     memory: Memory = None,
     deals: Annotated[
         str | None, typer.Option(metavar="N", help="Search N deals with every card known: 1000 or 10k.")
     ] = None,
-    deals_from: DealsFrom = None,
+    deals_from: options.DealsFrom = None,
     positions: Annotated[
         str | None, typer.Option(metavar="N", help="The budget of positions for one deal, such as 5M.")
     ] = None,
@@ -48,19 +37,17 @@ def solve(
         int | None,
         typer.Option(metavar="DEAL", min=0, help="Solve just this deal, and show a line that wins."),
     ] = None,
-    seed: Seed = None,
-    workers: Workers = None,
-    address: Address = None,
-    out: Out = None,
-    fresh: Fresh = False,
+    seed: options.Seed = None,
+    *,
+    venue: Venue,
 ) -> None:
     """Say which deals of a patience can be won, with every card known.
 
     Without --deals, --deals-from or --show: the exact chances of a cover patience, its stock unseen.
     """
     if deals is None and deals_from is None and show is None:
-        others = {"positions": positions, "seed": seed, "workers": workers, "address": address, "out": out}
-        for name, value in (others | {"fresh": fresh or None}).items():
+        others = {"positions": positions, "seed": seed, "workers": venue.workers, "address": venue.address}
+        for name, value in (others | {"out": venue.out, "fresh": venue.fresh or None}).items():
             if value is not None:
                 raise refusal(f"--{name} is for solving deals", "Add --deals N or --deals-from FILE.")
         _exact_odds(variant, settings, _megabytes(memory or "300MB"), as_json)
@@ -73,11 +60,11 @@ def solve(
 
     with playing():
         found = (
-            solve_plan(plan, positions, Venue(out, workers, address, this_command(), fresh))
+            solve_plan(plan, positions, venue)
             if show is None
             else solve_one(load(variant, settings), show, plan.seed, plan.deals_from, positions)
         )
-    print(json.dumps(found.as_dict(), indent=1) if as_json else printable(str(found)))
+    tell(found, as_json)
 
 
 def _exact_odds(variant: str, settings: list[str] | None, megabytes: int, as_json: bool) -> None:

@@ -1,28 +1,18 @@
 """`trionfi tune`: the rules that come closest to the game that is wanted."""
 
-import json
 from typing import Annotated
 
 import typer
 
-from trionfi.commands.options import (
-    Address,
-    AsJson,
-    Fresh,
-    Out,
-    Seed,
-    Settings,
-    Strategies,
-    Variant,
-    Workers,
-    plan_of,
-)
-from trionfi.commands.playing import ending_with, playing, this_command
+from trionfi.commands import options
+from trionfi.commands.options import plan_of, with_venue
+from trionfi.commands.playing import ending_with, playing, tell
 from trionfi.runner.plans.plan import Plan, Venue
 
 
+@with_venue
 def tune(
-    variant: Variant,
+    variant: options.Variant,
     vary: Annotated[
         list[str] | None, typer.Option(metavar="NAME=6..12", help="A line's values to choose from.")
     ] = None,
@@ -30,20 +20,18 @@ def tune(
         list[str] | None,
         typer.Option(metavar="wins=25%", help="A measure or score line, with =X, <X, >X, =max or =min."),
     ] = None,
-    strategies: Strategies = None,
+    strategies: options.Strategies = None,
     deals: Annotated[
         str | None, typer.Option(metavar="N", help="The most deals for one candidate.  [default: 100000]")
     ] = None,
     candidates: Annotated[
         int | None, typer.Option(metavar="N", help="The most combinations to try.  [default: 400]")
     ] = None,
-    seed: Seed = None,
-    settings: Settings = None,
-    workers: Workers = None,
-    address: Address = None,
-    out: Out = None,
-    fresh: Fresh = False,
-    as_json: AsJson = False,
+    seed: options.Seed = None,
+    settings: options.Settings = None,
+    *,
+    venue: Venue,
+    as_json: options.AsJson = False,
 ) -> None:
     """Find the rules that come closest to some targets, and write them as a file.
 
@@ -53,6 +41,6 @@ def tune(
 
     plan = plan_of(Plan([variant]), settings, vary, strategies=strategies, deals=deals, seed=seed)
     with playing():
-        tuned = tune_plan(plan, target or [], candidates, Venue(out, workers, address, this_command(), fresh))
+        tuned = tune_plan(plan, target or [], candidates, venue)
     with ending_with(tuned.failures):
-        print(json.dumps(tuned.as_dict(), indent=1) if as_json else repr(tuned))
+        tell(tuned, as_json)
