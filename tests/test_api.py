@@ -100,3 +100,35 @@ def test_asking_another_strategy_leaves_a_class_its_memory():
 def test_a_run_says_how_many_games_were_capped(trionfi, tmp_path):
     printed = trionfi("run", "war", "--set", "most rounds=1", "--deals", "50", "--out", tmp_path).out
     assert "Games stopped at a cap, and scored as they stood: 100" in printed
+
+
+# In its 40th move it keeps Numba's compiler busy for a second, as translating a variant does.
+COMPILING = """
+import itertools, time
+from numba.core.compiler_lock import global_compiler_lock
+
+moves = itertools.count(1)
+
+def bot(view):
+    if next(moves) == 40:
+        with global_compiler_lock:
+            time.sleep(1)
+    return view.moves[0]
+"""
+
+
+@pytest.fixture
+def compiling(tmp_path):
+    (tmp_path / "compiling.py").write_text(COMPILING)
+    return f"{tmp_path / 'compiling.py'}:bot"
+
+
+def test_compiling_is_not_taken_for_a_slow_move(compiling, tmp_path):
+    results = api.run("beat-the-devil", compiling, deals=50, timeout=0.5, workers=0, out=tmp_path / "out")
+    assert results.failures == []
+
+
+def test_compiling_is_not_taken_for_the_cost_of_a_deal(trionfi, compiling, tmp_path):
+    words = "-s", compiling, "--deals", 2000, "--workers", 0, "--out", tmp_path / "out", "--dry-run", "--json"
+    # They take under a second. A second for every few dozen deals would make it a minute.
+    assert json.loads(trionfi("run", "beat-the-devil", *words).out)["seconds"] < 15

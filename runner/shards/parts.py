@@ -10,6 +10,7 @@ from typing import IO, Any
 
 from trionfi.engine.play.errors import PlayError
 from trionfi.runner.shards.messages import Failure, Report, Shard
+from trionfi.runner.shards.stopwatch import Stopwatch, timing
 from trionfi.runner.storage.parquet import Writer, group_rows
 
 _LARGEST_PART = 16 << 20  # bytes; a part passes through memory on its way to S3 or the driver
@@ -21,12 +22,12 @@ Rows = Callable[[int, int], dict[str, Any]]  # from a first deal and a count, a 
 
 
 def play_part(source: Rows, shard: Shard) -> Report:
-    began, staging = time.perf_counter(), shard.staging
+    staging = shard.staging
     # A part's name says where it ends, so until then it is a nameless file, if possible on the results' disk.
     folder = staging.location.root if staging and staging.location.is_local else None
-    with ExitStack() as stack:
+    with timing() as stopwatch, ExitStack() as stack:
         drafts = {table: stack.enter_context(TemporaryFile(dir=folder)) for table in shard.contest.tables}
-        end, failure = _fill(drafts, source, shard)
+        end, failure = _fill(drafts, source, shard, stopwatch)
         played, size, sent = replace(shard.stretch, end=end), 0, {}
         for table, draft in drafts.items() if played else ():
             size += draft.tell()
@@ -36,12 +37,14 @@ def play_part(source: Rows, shard: Shard) -> Report:
                     shutil.copyfileobj(draft, stream)
             else:
                 sent[table] = draft.read()
-    return Report(played, time.perf_counter() - began, size, sent, failure)
+    return Report(played, stopwatch.seconds, size, sent, failure)
 
 
-def _fill(drafts: Mapping[str, IO[bytes]], source: Rows, shard: Shard) -> tuple[int, Failure | None]:
+def _fill(
+    drafts: Mapping[str, IO[bytes]], source: Rows, shard: Shard, stopwatch: Stopwatch
+) -> tuple[int, Failure | None]:
     """Write games until the shard's deals, time or room run out, or one fails. Returns where that was."""
-    deadline, end = time.perf_counter() + shard.seconds, shard.stretch.first
+    end = shard.stretch.first
     with ExitStack() as stack:
         writers = {
             table: stack.enter_context(Writer(drafts[table], table, columns, shard.contest.seal))
@@ -54,7 +57,7 @@ def _fill(drafts: Mapping[str, IO[bytes]], source: Rows, shard: Shard) -> tuple[
                 end += count
                 size = sum(draft.tell() for draft in drafts.values())
                 chunks = sum(writer.chunks for writer in writers.values())
-                if time.perf_counter() >= deadline or size >= _LARGEST_PART or chunks >= _MOST_CHUNKS:
+                if stopwatch.seconds >= shard.seconds or size >= _LARGEST_PART or chunks >= _MOST_CHUNKS:
                     break
         except PlayError as error:
             return end, Failure(range(error.deal, error.deal + 1), str(error))

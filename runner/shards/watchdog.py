@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import TypeVar
 
+from trionfi.runner.shards.stopwatch import timing
 from trionfi.strategies.scope import switch
 
 _Result = TypeVar("_Result")
@@ -28,6 +29,7 @@ def watch(
 ) -> _Result:
     """Do `work` in a thread, and give up if `progress` keeps one value, other than None, for `timeout`.
 
+    Compiling starts the wait anew.
     Work that holds the interpreter's lock stops the watching too. With `may_exit`, that ends the process.
     """
     result: Future[_Result] = Future()
@@ -48,13 +50,14 @@ def watch(
     seen, ticks = None, 0
     try:
         arm_last_resort()
-        thread.start()
-        while not wait([result], _TICK).done:
-            arm_last_resort()
-            now = progress()
-            seen, ticks = now, ticks + 1 if now is not None and now == seen else 0
-            if timeout and ticks * _TICK >= timeout:
-                raise Stalled
+        with timing() as stopwatch:
+            thread.start()
+            while not wait([result], _TICK).done:
+                arm_last_resort()
+                now = progress() if stopwatch.is_running else None
+                seen, ticks = now, ticks + 1 if now is not None and now == seen else 0
+                if timeout and ticks * _TICK >= timeout:
+                    raise Stalled
         return result.result()
     finally:
         if may_exit:
