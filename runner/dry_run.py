@@ -66,7 +66,7 @@ def dry_run(plan: Plan, venue: Venue) -> DryRun:
     check_workers(venue.workers, venue.address)
     entrants = gather(plan)
     location = location_for(entrants, venue.out)
-    run, keys = extend(None if venue.fresh else _earlier(location), entrants, str(location))
+    run, keys = extend(entrants, None if venue.fresh else _earlier(location), str(location))
     pairings = {key: run.pairing(key) for key in keys}
     left = {key: each.deals - each.played for key, each in pairings.items() if each.played < each.deals}
     seconds, size = _extrapolate(left, contests(run, left, entrants), entrants)

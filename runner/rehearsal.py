@@ -17,7 +17,7 @@ from trionfi.runner.shards.worker import Worker
 def play_only(plan: Plan, deals: range) -> int:
     """Play `deals` in every lineup, keep nothing, and let any error through. Returns the number of games."""
     entrants = gather(replace(plan, deals=deals.stop))
-    run, keys = extend(None, entrants, "")
+    run, keys = extend(entrants)
     faulthandler.enable(2)  # so that a crash says where it happened
     with closing(Worker(disposable=True)) as worker:
         for contest in contests(run, keys, entrants).values():

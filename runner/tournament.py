@@ -13,7 +13,7 @@ from trionfi.runner.backends import BackendLostError
 from trionfi.runner.driving.crew import Crew
 from trionfi.runner.driving.driver import Driver
 from trionfi.runner.driving.precision import paired_margin
-from trionfi.runner.driving.progress import duration, showing_progress
+from trionfi.runner.driving.progress import duration
 from trionfi.runner.folders.naming import location_for
 from trionfi.runner.folders.opening import open_store
 from trionfi.runner.folders.so_far import so_far
@@ -30,7 +30,7 @@ from trionfi.runner.storage.store import Store
 
 def run_tournament(plan: Plan, venue: Venue) -> Results:
     """Play whatever the folder lacks of the plan. A pairing that fails is in the results' `failures`."""
-    with Crew(venue.workers, venue.address, for_rounds=plan.paired) as crew:
+    with Crew(venue, for_rounds=plan.paired) as crew:
         entrants = gather(plan)
         location = location_for(entrants, venue.out)
         command = venue.command or plan.command(*(("--out", str(location)) if venue.out else ()))
@@ -107,12 +107,11 @@ def _play(schedule: Schedule, store: Store, entrants: Entrants, crew: Crew) -> N
     if driver.finished:
         say("All of these games have been played already. To play them anew, add --fresh.")
         return
-    with showing_progress(schedule) as progress:
-        began, games_before = time.monotonic(), progress.games()
-        if games_before:
-            say("Going on from %s games.", f"{games_before:,}")
-        crew.drive(driver, schedule, progress, entrants.has_plugins)
-        games = progress.games() - games_before
+    began, games_before = time.monotonic(), schedule.games_played()
+    if games_before:
+        say("Going on from %s games.", f"{games_before:,}")
+    crew.drive(driver, "game", entrants.has_plugins)
+    games = schedule.games_played() - games_before
     say("Played %s in %s.", counted(games, "game"), duration(time.monotonic() - began))
 
 

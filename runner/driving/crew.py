@@ -8,8 +8,8 @@ from trionfi.runner.backends.choice import check_workers, is_worth_ray
 from trionfi.runner.backends.local import one_worker
 from trionfi.runner.backends.ray_pool import ray_pool
 from trionfi.runner.driving.driver import Driver
-from trionfi.runner.driving.progress import Progress, milestones
-from trionfi.runner.shards.schedule import Schedule
+from trionfi.runner.driving.progress import milestones, showing_progress
+from trionfi.runner.plans.plan import Venue
 
 _TRIAL_SECONDS = 1  # played here before the first estimate is trusted
 
@@ -17,22 +17,22 @@ _TRIAL_SECONDS = 1  # played here before the first estimate is trusted
 class Crew(ExitStack):
     """With `for_rounds` they stay from one schedule to the next, until the `with` block ends."""
 
-    def __init__(self, workers: int | None, address: str | None, for_rounds: bool = False) -> None:
+    def __init__(self, venue: Venue, for_rounds: bool = False) -> None:
         super().__init__()
-        check_workers(workers, address)
-        self.for_rounds, self._workers, self._address = for_rounds, workers, address
-        self._needs_ray = bool(workers or address)
+        check_workers(venue.workers, venue.address)
+        self.for_rounds, self._workers, self._address = for_rounds, venue.workers, venue.address
+        self._needs_ray = bool(venue.workers or venue.address)
         self._backend: Backend | None = None
 
-    def drive(self, driver: Driver, schedule: Schedule, progress: Progress, plugins: bool = False) -> None:
+    def drive(self, driver: Driver, noun: str, plugins: bool = False) -> None:
         """Play on the workers that were asked for; or else here, and on Ray once the job proves long."""
         began = time.monotonic()
 
         def is_long() -> bool:
             tried = self._workers is None and time.monotonic() - began > _TRIAL_SECONDS
-            return tried and is_worth_ray(schedule.seconds_left())
+            return tried and is_worth_ray(driver.schedule.seconds_left())
 
-        with ExitStack() as leaving:
+        with showing_progress(driver.schedule, noun) as progress, ExitStack() as leaving:
             leaving.push(self)
             if not self._needs_ray:
                 driver.play(self._hired(plugins), progress, until=is_long)

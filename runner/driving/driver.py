@@ -26,7 +26,7 @@ class Driver:
     """Plays a schedule's jobs into a store, on one back end after another."""
 
     def __init__(self, schedule: Schedule, store: Store | Verdicts, precision: float | None) -> None:
-        self._schedule, self._store, self._precision = schedule, store, precision
+        self.schedule, self._store, self._precision = schedule, store, precision
         self._rates = {key: WinRates(job.contest) for key, job in schedule.jobs.items() if precision}
         self.shards_out = 0
         self._wait: float = _FIRST_WAIT
@@ -64,7 +64,7 @@ class Driver:
 
     def _hand_out(self, backend: Backend) -> None:
         can_stage = backend.shares_disk or not self._store.location.is_local
-        while backend.idle and (shard := self._schedule.next_shard(backend.workers)):
+        while backend.idle and (shard := self.schedule.next_shard(backend.workers)):
             staging = self._store.staging if can_stage else None
             backend.start(replace(shard, contest=shard.contest.only(shard.stretch), staging=staging))
             self.shards_out += 1
@@ -76,7 +76,7 @@ class Driver:
                 self._store.save()
             for table, content in report.files.items():
                 self._store.location.write(self._store.staging.file(report.played, table), content)
-        job = self._schedule.jobs[shard.stretch.key]
+        job = self.schedule.jobs[shard.stretch.key]
         job.receive(shard.stretch, report)
         return job
 

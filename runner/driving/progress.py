@@ -25,22 +25,19 @@ def duration(seconds: float) -> str:
 
 
 class Progress:
-    """Counts a schedule's games."""
+    """Shows how far a schedule has got."""
 
-    def __init__(self, schedule: Schedule, bar: Any, noun: str = "game") -> None:
+    def __init__(self, schedule: Schedule, bar: Any, noun: str) -> None:
         self._schedule, self._bar, self._noun = schedule, bar, noun
         self._task = bar.add_task("starting", total=None) if bar else None
         self._shown_at = time.monotonic()
-
-    def games(self) -> int:
-        return sum(job.played * len(job.contest.lineups) for job in self._schedule.jobs.values())
 
     def show(self, workers: int) -> None:
         now = time.monotonic()
         if now - self._shown_at < (_REDRAW_SECONDS if self._bar else _LINE_SECONDS):
             return
-        self._shown_at, games = now, self.games()
-        total = games + sum(job.left * len(job.contest.lineups) for job in self._schedule.jobs.values())
+        self._shown_at, games = now, self._schedule.games_played()
+        total = games + self._schedule.games_left()
         text = f"{games:,} of {total:,} {self._noun}s"
         # Games arrive a shard at a time, so the rate comes from their measured cost, and not from the clock.
         if seconds := self._schedule.seconds_left() / max(1, workers):
@@ -53,7 +50,7 @@ class Progress:
 
 
 @contextmanager
-def showing_progress(schedule: Schedule, noun: str = "game") -> Iterator[Progress]:
+def showing_progress(schedule: Schedule, noun: str) -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield Progress(schedule, None, noun)
         return

@@ -16,7 +16,7 @@ _LIBRARIES = ("trionfi", "numba", "numpy", "pyarrow", "ray")
 _MOST_SHOWN = 10
 
 
-def extend(earlier: Run | None, entrants: Entrants, where: str) -> tuple[Run, list[Key]]:
+def extend(entrants: Entrants, earlier: Run | None = None, where: str = "") -> tuple[Run, list[Key]]:
     """The run with the plan in it, and the plan's pairings. What has no results yet may change freely."""
     plan = entrants.plan
     run = Run(PLAY_VERSION, plan.seed, plan.record_moves, given_deals=entrants.given_key, move_details=True)

@@ -17,7 +17,7 @@ def location_for(entrants: Entrants, out: str | os.PathLike[str] | None) -> Loca
     """`out`, or else a folder named after all that decides the rows: an edit gets a folder of its own."""
     if out:
         return Location(out)
-    run, _ = extend(None, entrants, "")
+    run, _ = extend(entrants)
     mark = "-paired" if entrants.plan.paired else ""
     named = named_after(run, mark)
     # Runs that list no ingredients were named after their plugins' code alone.

@@ -29,7 +29,7 @@ def open_store(
         raise mistake(None, f"{location} holds games but no {RUN_FILE}", "Give another --out.")
     else:
         earlier = None
-    run, keys = extend(earlier.run if earlier else None, entrants, str(location))
+    run, keys = extend(entrants, earlier.run if earlier else None, str(location))
     if command not in run.commands:
         run.commands.append(command)
     if earlier and any(scores_survivors(run, variant) for variant, _ in keys):

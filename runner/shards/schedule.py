@@ -110,6 +110,12 @@ class Schedule:
         self._handed_out = 0.0  # seconds of work
         self._estimate, self._estimated_at = 0.0, -math.inf
 
+    def games_played(self) -> int:
+        return sum(job.played * len(job.contest.lineups) for job in self.jobs.values())
+
+    def games_left(self) -> int:
+        return sum(job.left * len(job.contest.lineups) for job in self.jobs.values())
+
     def seconds_left(self) -> float:
         """For one worker. Jobs that have not started are taken to cost the same as the others."""
         if time.monotonic() - self._estimated_at > _ESTIMATE_KEEPS:

@@ -18,7 +18,7 @@ from trionfi.engine.play.solving import POSITIONS, DealSolver
 from trionfi.engine.rules.load import Rules, rules_from_text
 from trionfi.runner.driving.crew import Crew
 from trionfi.runner.driving.driver import Driver
-from trionfi.runner.driving.progress import duration, showing_progress
+from trionfi.runner.driving.progress import duration
 from trionfi.runner.folders.extension import extend, refuse_conflicts
 from trionfi.runner.folders.naming import named_after
 from trionfi.runner.folders.opening import keep_deals
@@ -42,7 +42,7 @@ _DEALS_NAMED = 5
 
 def solve_plan(plan: Plan, positions: float | str | None, venue: Venue) -> SolvedDeals:
     """Solve the deals that the folder lacks, and those that a smaller budget left unknown."""
-    crew = Crew(venue.workers, venue.address)
+    crew = Crew(venue)
     entrants, budget = gather(plan), _budget(positions)
     deals = entrants.plan.deals or _USUAL_DEALS
     if len(entrants.entries) != 1:
@@ -93,7 +93,7 @@ def _budget(positions: float | str | None) -> int:
 
 def _record(entrants: Entrants) -> Run:
     """As of a run, with one pairing of nobody, which bears the seal."""
-    run, _ = extend(None, entrants, "")
+    run, _ = extend(entrants)
     variant = replace(run.variants[0], lineups=[], pairings=[Pairing([], [], seal=secrets.token_hex(8))])
     return replace(run, plan={}, strategies={}, variants=[variant])
 
@@ -125,7 +125,8 @@ def _open(
             earlier.pairing((0, 0)).played = 1  # it has results, which must not be mixed with others
             refuse_conflicts(earlier, run, entrants, str(location))
             run.pairing((0, 0)).seal, run.commands = store.seal, earlier.commands
-    run.commands += [] if command in run.commands else [command]
+    if command not in run.commands:
+        run.commands.append(command)
     keep_deals(location, run, entrants)
     store = Verdicts(location, run, check_lock)
     store.rows()  # refuses files that are not its own, before `solve.json` claims them
@@ -134,10 +135,9 @@ def _open(
 
 
 def _search(job: Job, store: Verdicts, crew: Crew) -> None:
-    schedule, began = Schedule([job]), time.monotonic()
+    began = time.monotonic()
     try:
-        with showing_progress(schedule, "deal") as progress:
-            crew.drive(Driver(schedule, store, None), schedule, progress)
+        crew.drive(Driver(Schedule([job]), store, None), "deal")
     finally:
         store.publish_all()
     if job.failure:

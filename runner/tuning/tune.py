@@ -103,7 +103,7 @@ def tune_plan(plan: Plan, aims: Sequence[str], candidates: int | None, venue: Ve
     content = base.text, plan.vary, plan.strategies, plan.seed, aims, deals, candidates
     home = Location(venue.out) if venue.out else folder_for(base.name, "-tuned", repr(content))
 
-    with Crew(venue.workers, venue.address, for_rounds=True) as crew:
+    with Crew(venue, for_rounds=True) as crew:
         command, fresh = venue.command or "call trionfi.tune again", venue.fresh
         trials = Trials(plan, targets, _inside(home, "search"), crew, command, fresh)
         points = search(trials, deals, candidates)[:_FINALISTS]
