@@ -19,6 +19,7 @@ from trionfi.runner.analysis.digits import interval
 from trionfi.runner.analysis.figures import Figure, Measure
 from trionfi.runner.analysis.intervals import Estimate, Floats
 from trionfi.runner.analysis.results import VariantResults
+from trionfi.runner.analysis.series import with_ties_split
 from trionfi.runner.analysis.stored import StoredVariant
 from trionfi.runner.analysis.text_table import TextTable
 from trionfi.runner.analysis.wording import who
@@ -92,17 +93,13 @@ def by_seat(variant: StoredVariant) -> Iterator[tuple[Figure, Controlled]]:
     cheap = cache(lambda deals: _cheap_results(variant, deals * (1 + _FURTHER)))
     for pairing in variant.pairings:
         games = pairing.read(0, pairing.deals, ["score", "outcome"])
-        outcomes, scores = games.numbers("outcome"), games.numbers("score")
-        tied = outcomes == 0.5  # where bidding makes two sides, a tie is worth half to each
-        sharers = (
-            2 if variant.has_two_sides else np.maximum(1, tied[:, variant.sides].sum(axis=1, keepdims=True))
-        )
-        firsts = (outcomes == 1) + tied / sharers
+        outcomes, scores = (games.numbers(column)[:, variant.sides] for column in ("outcome", "score"))
+        firsts = with_ties_split(np.nan_to_num(outcomes), variant.has_two_sides)
         for name in pairing.table:
-            for side in variant.sides:
+            for place, side in enumerate(variant.sides):
                 its = [lineup[side] == name for lineup in games.lineups]
                 won, decided, score = (
-                    each[its, side].mean(axis=0) for each in (firsts, ~np.isnan(outcomes), scores)
+                    each[its, place].mean(axis=0) for each in (firsts, ~np.isnan(outcomes), scores)
                 )
                 share = decided.mean() or 1.0
                 wins = (won + won.mean() / share * (share - decided)) / share  # of games that were not void

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from trionfi.runner.analysis.intervals import Estimate, Floats, critical
+from trionfi.runner.analysis.intervals import Estimate, Floats, critical, unseen_variance
 from trionfi.runner.analysis.sequential import RISK
 
 _FOLDS = 10
@@ -24,7 +24,7 @@ class Controlled(NamedTuple):
 
     def estimate(self, peeked: bool = False) -> Estimate:
         deals, value = len(self.own), float(self.own.mean() + self.further.mean())
-        unseen = 4 * (max(1.0, np.abs(self.own - self.own.mean()).max()) / deals) ** 2  # as in `Tally.mean`
+        unseen = unseen_variance(max(1.0, np.abs(self.own - self.own.mean()).max()), deals)
         variance = unseen + sum(part.var(ddof=1) / len(part) for part in self)
         half = max(critical(deals, peeked), float(stdtrit(deals - 1, 1 - RISK / 2))) * math.sqrt(variance)
         return Estimate(value, value - half, value + half, deals)

@@ -62,7 +62,7 @@ def _figures(variant: StoredVariant, tallies: VariantTallies) -> dict[Figure, Es
         if figure.measure in _OF_SQUARES or not tally.is_empty:
             figures |= dict(_both_ways(figure, _interval(figure.measure, tally, variant.peeked)))
         if figure.measure is Measure.EDGE:
-            figures[figure._replace(measure=Measure.GAMES_TO_TELL)] = games_to_tell(figures[figure])
+            figures[figure.by(Measure.GAMES_TO_TELL)] = games_to_tell(figures[figure])
     for figure, both in tallies.rivals.items():
         if both.sums[1::2].all():
             scores = (
@@ -97,11 +97,7 @@ def _both_ways(figure: Figure, found: Estimate) -> Iterator[tuple[Figure, Estima
     """A figure and, if it is of two strategies, the same from the other's side."""
     yield figure, found
     if figure.opponent is not None:
-        whole = 1.0 if figure.measure is Measure.AHEAD else 0.0
-        yield (
-            _reversed(figure),
-            Estimate(whole - found.value, whole - found.high, whole - found.low, found.deals),
-        )
+        yield _reversed(figure), found.taken_from(1.0 if figure.measure is Measure.AHEAD else 0.0)
 
 
 def _reversed(figure: Figure) -> Figure:
@@ -113,6 +109,7 @@ def _compare(
 ) -> None:
     variant.baseline = baseline
     peeked = variant.stored.peeked or baseline.stored.peeked
+    scores_are_wins = variant.score_is_win and baseline.score_is_win
     for figure, here in variant.figures.items():
         there = baseline.figures.get(figure)
         if there is None or figure not in ours.figures:
@@ -121,11 +118,7 @@ def _compare(
             continue
         if figure.measure in (Measure.VOID, Measure.CAPPED) and here.value == there.value == 0:
             continue
-        if (
-            figure.measure in (Measure.SCORE, Measure.SPREAD)
-            and variant.score_is_win
-            and baseline.score_is_win
-        ):
+        if figure.measure in (Measure.SCORE, Measure.SPREAD) and scores_are_wins:
             continue
         if not variant.is_paired:
             variant.changes[figure] = unpaired_difference(here, there)

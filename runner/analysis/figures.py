@@ -72,6 +72,10 @@ class Figure(NamedTuple):
     table: Table | None = None
     name: str | None = None  # of a score line or a contract
 
+    def by(self, measure: Measure) -> "Figure":
+        """The same player's figure by another measure."""
+        return self._replace(measure=measure)
+
     def draws_on(self, variant: StoredVariant) -> list[StoredPairing]:
         """The pairings whose games go into this figure."""
         if self.table and not variant.is_solitaire:

@@ -42,6 +42,9 @@ class Estimate:
         towards_null = self.low if self.value > null else self.high
         return math.erfc(Z * (self.value - null) / (self.value - towards_null) / math.sqrt(2))
 
+    def taken_from(self, whole: float) -> "Estimate":
+        return Estimate(whole - self.value, whole - self.high, whole - self.low, self.deals)
+
     def clipped(self, least: float, most: float) -> "Estimate":
         value, low, high = (min(most, max(least, end)) for end in (self.value, self.low, self.high))
         return Estimate(value, low, high, self.deals)
@@ -155,7 +158,7 @@ class Tally:
 
     def mean(self, peeked: bool = False) -> Estimate:
         value, pull = self.moments.ratio()
-        variance = self.moments.variance(pull) + _unseen(self.reach, self.moments.effective_deals())
+        variance = self.moments.variance(pull) + unseen_variance(self.reach, self.moments.effective_deals())
         return _around(value, variance, self.moments.deals, peeked)
 
 
@@ -168,7 +171,7 @@ def paired_difference(both: Moments, reach: float, peeked: bool = False) -> Esti
     """The first series less the second, from the moments of both on the same deals."""
     (first, first_pull), (second, second_pull) = both.ratio(0), both.ratio(2)
     deals = min(both.effective_deals(0), both.effective_deals(2))
-    variance = both.variance(first_pull - second_pull) + _unseen(reach, deals)
+    variance = both.variance(first_pull - second_pull) + unseen_variance(reach, deals)
     return _around(first - second, variance, both.deals, peeked)
 
 
@@ -179,7 +182,7 @@ def of_squares(moments: Moments, statistic: Statistic, peeked: bool = False) -> 
     """A statistic of a mean and a mean square. Given two such pairs, the first's less the second's."""
     value, pull = statistic(moments, 0)
     other, other_pull = statistic(moments, 2) if len(moments.sums) > 2 else (0.0, 0 * pull)
-    unseen = _unseen(max(1.0, 2 * abs(value), 2 * abs(other)), moments.deals)
+    unseen = unseen_variance(max(1.0, 2 * abs(value), 2 * abs(other)), moments.deals)
     return _around(value - other, moments.variance(pull - other_pull) + unseen, moments.deals, peeked)
 
 
@@ -231,7 +234,7 @@ def wilson(rate: float, spread: float, deals: float, z: float) -> tuple[float, f
     return centre - half, centre + half
 
 
-def _unseen(reach: float, deals: float) -> float:
+def unseen_variance(reach: float, deals: float) -> float:
     return _UNSEEN_DEALS * (reach / deals) ** 2
 
 

@@ -35,7 +35,7 @@ class VariantResults:
     def score_is_win(self) -> bool:
         """Whether the score says no more than the win rate, as in most solitaires."""
         return self.stored.is_solitaire and all(
-            score.value == self.figures[figure._replace(measure=Measure.WINS)].value
+            score.value == self.figures[figure.by(Measure.WINS)].value
             for figure, score in self.of(Measure.SCORE).items()
         )
 
@@ -81,12 +81,12 @@ class VariantResults:
             here = Figure(Measure.FIRSTS, table=self.table)
             figures += [here._replace(strategy=name, role="taker") for name in (None, *stored.strategies)]
             figures += [here._replace(seat=seat) for seat in stored.sides]
-        return [each for each in figures if each._replace(measure=Measure.SCORE) in self.figures]
+        return [each for each in figures if each.by(Measure.SCORE) in self.figures]
 
     @property
     def shown_changes(self) -> list[Figure]:
         """Those of the players, and then the others that do not pool tables."""
-        scores = [each._replace(measure=Measure.SCORE) for each in self.players]
+        scores = [each.by(Measure.SCORE) for each in self.players]
         details = (each for each in self.changes if each.table)
         return [each for each in dict.fromkeys([*self.players, *scores, *details]) if each in self.changes]
 

@@ -93,7 +93,8 @@ class Window:
                     yield from of_hands(pairing, first, end, seated, lowest_is_best).figures(table, contracts)
                 elif variant.has_roles:
                     yield from sides.roles().figures(table, contracts)
-                yield from sides.meeting(*table, lowest_is_best) if len(table) == 2 else ()
+                if len(table) == 2:
+                    yield from sides.meeting(table[0], table[1], lowest_is_best)
             yield from ((figure._replace(table=table), series) for figure, series in details)
         # Solitaire players never sit together, but they meet the same deals.
         for one, other in combinations(sorted(alone), 2):
@@ -158,10 +159,7 @@ class _Sides:
 
     def first_places(self, has_two_sides: bool) -> _Parts:
         """Wins with ties split, and scores, for each strategy by itself."""
-        tied = self._outcome == 0.5
-        firsts = self._outcome
-        if not has_two_sides and tied.any():
-            firsts = self._won + tied / np.maximum(1, tied.sum(axis=1, keepdims=True))
+        firsts = with_ties_split(self._outcome, has_two_sides)
         yield from self._seat_leads(firsts)
         seated = _players(self._seated)
         for strategy, its in ({None: self._seated != ""} | seated).items():
@@ -173,7 +171,7 @@ class _Sides:
                 yield score, Series(_sum(self.score[chosen]), float(chosen.sum()))
                 if strategy is not None or seat is not None:
                     series = Series(_sum(firsts[chosen]), self._count(chosen.sum(axis=1)))
-                    yield score._replace(measure=Measure.FIRSTS), series
+                    yield score.by(Measure.FIRSTS), series
 
     def scoring(self, lines: dict[str, str]) -> _Parts:
         """The spread of scores, and each strategy's score lines in the games not void."""
@@ -183,7 +181,9 @@ class _Sides:
         players = _seats(self._games.lineups).items()
         for name, column in lines.items():
             values = np.where(self._void[:, None], 0.0, self._games.numbers(column))
-            for strategy, its in players if _is_within(values, _LARGEST_DETAIL) else ():
+            if not _is_within(values, _LARGEST_DETAIL):
+                continue
+            for strategy, its in players:
                 mean = Series(_sum(values[its]), self._count(its.sum(axis=1)))
                 yield Figure(Measure.LINE, strategy, name=name), mean
                 has_any = ((values != 0) & its[..., None]).any(axis=1)
@@ -211,7 +211,16 @@ class _Sides:
 
     def _wins_and_score(self, lineup: int, side: int, wins: Figure) -> _Parts:
         yield wins, Series(self._won[lineup, side], self._decided[lineup])
-        yield wins._replace(measure=Measure.SCORE), Series(self.score[lineup, side], 1.0)
+        yield wins.by(Measure.SCORE), Series(self.score[lineup, side], 1.0)
+
+
+def with_ties_split(outcome: Floats, has_two_sides: bool) -> Floats:
+    """First places, from outcomes by [lineup, side, deal]. Where bidding makes two sides, each gets half."""
+    tied = outcome == 0.5
+    if has_two_sides or not tied.any():
+        return outcome
+    firsts: Floats = (outcome == 1) + tied / np.maximum(1, tied.sum(axis=1, keepdims=True))
+    return firsts
 
 
 def _duel(ours: _Results, theirs: _Results, decided: PerDeal, lowest_is_best: bool) -> _Parts:

@@ -24,6 +24,7 @@ Table = tuple[str, ...]  # the strategy that plays alone or in every seat, or th
 
 RANDOM = "random"
 _MOST_COMMANDS = 5
+_MOST_LISTED = 8
 _IF_DAMAGED = "If it is damaged, delete it and repeat the run, which plays that part again."
 
 
@@ -35,10 +36,7 @@ class StoredPairing:
     strategies: tuple[str, ...]
     lineups: dict[int, list[str]]  # by number, in the order of the rows
     files: list[Stretch]
-
-    @property
-    def deals(self) -> int:
-        return self.files[-1].end
+    deals: int  # those that count
 
     @property
     def table(self) -> Table:
@@ -166,7 +164,9 @@ class StoredVariant:
     def contracts(self) -> set[str]:
         """Those that some game was played in."""
         found = set[str]()
-        for pairing in self.pairings if self.has_roles else []:
+        if not self.has_roles:
+            return found
+        for pairing in self.pairings:
             for file in pairing.files:
                 if self.record.several_hands:
                     hands = pairing.hands(file.first, file.end, ["contract"])
@@ -224,8 +224,8 @@ def open_run(where: Where, reading: Collection[str] = ("games",)) -> StoredRun:
                 lineups = {lineup: variant.lineups[lineup] for lineup in sorted(pairing.lineups)}
                 if {name for lineup in lineups.values() for name in lineup} != set(pairing.strategies):
                     raise refusal(f"{RUN_FILE} in {location} is damaged: its lineups do not fit")
-                pairings[-1].append(StoredPairing(location, tuple(pairing.strategies), lineups, held))
                 deals = held[-1].end
+                pairings[-1].append(StoredPairing(location, tuple(pairing.strategies), lineups, held, deals))
             games += deals * len(pairing.lineups)
             planned += max(deals, pairing.deals) * len(pairing.lineups)
             lost += max(0, pairing.played - deals) * len(pairing.lineups)
@@ -258,6 +258,6 @@ def find_variant(name: str, variants: Sequence[StoredVariant]) -> StoredVariant:
     raise refusal(f"the run has no variant `{name}`", mend)
 
 
-def listed(variants: Sequence[StoredVariant], most: int = 8) -> str:
-    names = ", ".join(variant.name for variant in variants[:most])
-    return names + (f" and {len(variants) - most} more" if len(variants) > most else "")
+def listed(variants: Sequence[StoredVariant]) -> str:
+    names = ", ".join(variant.name for variant in variants[:_MOST_LISTED])
+    return names + (f" and {len(variants) - _MOST_LISTED} more" if len(variants) > _MOST_LISTED else "")

@@ -171,8 +171,7 @@ def _change_rows(variant: VariantResults) -> Iterator[_Row]:
 
 
 def _row(figure: Figure, found: Estimate) -> _Row:
-    ends = {"value": found.value, "low": found.low, "high": found.high}
-    finite = {name: json_ready(end) for name, end in ends.items()}
+    numbers = {name: json_ready(getattr(found, name)) for name in _ESTIMATE_COLUMNS}
     whose = {name: getattr(figure, name) for name in _WHOSE} | {"measure": figure.measure.value}
     details = {"table": list(figure.table), "name": figure.name} if figure.table else {}
-    return whose | finite | {"deals": found.deals} | details
+    return whose | numbers | details

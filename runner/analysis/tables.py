@@ -46,7 +46,8 @@ def _unfinished(variants: Sequence[VariantResults]) -> Iterator[str]:
         found = [each for each in variants if (share := each.figures.get(Figure(measure))) and share.value]
         found.sort(key=lambda each: -each.figures[Figure(measure)].value)
         shares = [f"{_cell(each, Figure(measure))}% of {each.name}" for each in found[:3]]
-        yield from [f"{what}: {', '.join(shares)}{', …' if len(found) > 3 else ''}."] if found else []
+        if found:
+            yield f"{what}: {', '.join(shares)}{', …' if len(found) > 3 else ''}."
 
 
 def _overview_rows(variant: VariantResults) -> Iterator[list[str]]:
@@ -56,7 +57,7 @@ def _overview_rows(variant: VariantResults) -> Iterator[list[str]]:
     if not variant.players:
         yield [name, "no games yet", *[""] * 5]
     for place, wins in enumerate(variant.players):
-        score = wins._replace(measure=Measure.SCORE)
+        score = wins.by(Measure.SCORE)
         has_score = not variant.score_is_win or score in variant.changes
         yield [
             name if place == 0 else "",
@@ -93,7 +94,7 @@ def by_seat(variant: VariantResults) -> TextTable:
             f"{variant.figures[score].deals:,}",
         ]
         for wins in figures
-        if (score := wins._replace(measure=Measure.SCORE)) in variant.figures
+        if (score := wins.by(Measure.SCORE)) in variant.figures
     ]
     head = ["Strategy", "Seat", "Wins %", "Score", "Deals"]
     return TextTable(head, rows, 2).flattened().trimmed() if stored.is_solitaire else _grouped(head, rows)
@@ -115,11 +116,7 @@ def details(variant: VariantResults) -> list[TextTable]:
         figures = [each for each in variant.of(next(iter(columns))) if each.table == variant.table]
         rows = [
             [wording.company(figure), str(figure.name)]
-            + [
-                cell(variant, figure._replace(measure=each))
-                for each in columns
-                for cell in (_cell, _change_cell)
-            ]
+            + [cell(variant, figure.by(each)) for each in columns for cell in (_cell, _change_cell)]
             for figure in sorted(figures, key=wording.company)
         ]
         head = ["Strategy", title, *(name for each in columns.values() for name in (each, "Change"))]
@@ -131,11 +128,7 @@ def _challengers(variant: VariantResults) -> TextTable:
     leads = variant.of(Measure.FIELD_LEAD)
     best = max(leads, key=lambda each: leads[each].value, default=Figure(Measure.FIELD_LEAD)).strategy
     rows = [
-        [
-            str(each.strategy),
-            _cell(variant, each),
-            _cell(variant, each._replace(measure=Measure.FIELD_MARGIN)),
-        ]
+        [str(each.strategy), _cell(variant, each), _cell(variant, each.by(Measure.FIELD_MARGIN))]
         for each in sorted(leads, key=lambda each: -leads[each].value)
         if each.opponent == best
     ]

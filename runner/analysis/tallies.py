@@ -20,27 +20,29 @@ _DEALS_AT_ONCE = 1 << 19  # of all a variant's pairings together
 class VariantTallies:
     """The sums that one variant's figures are made from."""
 
-    def __init__(self, variant: StoredVariant) -> None:
+    def __init__(self, variant: StoredVariant, contracts: Sequence[str]) -> None:
         self.figures: dict[Figure, Tally] = defaultdict(Tally)
         self.with_baseline: dict[Figure, Moments] = defaultdict(lambda: Moments(4))
         self.rivals: dict[Figure, Moments] = defaultdict(lambda: Moments(4))
-        self.contracts: list[str] = []
+        self.contracts = _ladder(variant, contracts) if variant.has_roles else []
         self.league = League(list(combinations(sorted(variant.strategies), 2)))
+
+
+def _ladder(variant: StoredVariant, contracts: Sequence[str]) -> list[str]:
+    """Of the contracts that were played in any variant, those that this one has, from the lowest."""
+    if variant.record.has_taker:
+        numbers = sorted(filter(str.isdecimal, variant.contracts), key=int)
+        return [name for name in variant.record.ladder if name in contracts] + numbers
+    rules = variant.record.rules.casefold()  # it has the ladder, with those that nobody bid
+    named = [name for name in contracts if name in variant.contracts or name.casefold() in rules]
+    ladder = rules.partition("ladder:")[2]
+    return sorted(named, key=lambda name: ladder.find(name.casefold()))
 
 
 def count(baselines: Baselines) -> tuple[dict[StoredVariant, VariantTallies], League]:
     """The tallies of each variant, and the league of all their games together."""
-    tallies = {variant: VariantTallies(variant) for variant in baselines}
     contracts = sorted({name for variant in baselines for name in variant.contracts})
-    for variant in filter(lambda each: each.has_roles, baselines):
-        rules = variant.record.rules.casefold()  # it has the ladder, with those that nobody bid
-        named = [name for name in contracts if name in variant.contracts or name.casefold() in rules]
-        ladder = rules.partition("ladder:")[2]
-        named.sort(key=lambda name: ladder.find(name.casefold()))
-        if variant.record.has_taker:
-            numbers = sorted(filter(str.isdecimal, variant.contracts), key=int)
-            named = [name for name in variant.record.ladder if name in contracts] + numbers
-        tallies[variant].contracts = named
+    tallies = {variant: VariantTallies(variant, contracts) for variant in baselines}
     strategies = sorted({name for variant in baselines for name in variant.strategies})
     overall = League(list(combinations(strategies, 2)))
     for first, end in _windows(list(baselines)):
@@ -50,7 +52,9 @@ def count(baselines: Baselines) -> tuple[dict[StoredVariant, VariantTallies], Le
 
 def first_departure(variant: StoredVariant, baseline: StoredVariant) -> tuple[int, list[str]] | None:
     """An early deal and seating that went otherwise; if possible, at the chief table with another winner."""
-    for first, end in _windows([variant, baseline]) if variant.shares_deals_with(baseline) else ():
+    if not variant.shares_deals_with(baseline):
+        return None
+    for first, end in _windows([variant, baseline]):
         departures = Window(variant, first, end).departures(Window(baseline, first, end))
         for table, measure in product(variant.tables, (Measure.OVERTURNED, Measure.ALTERED)):
             games = departures.get(Figure(measure, table=table))

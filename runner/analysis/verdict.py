@@ -84,7 +84,7 @@ def _candidates(variant: VariantResults) -> list[Figure]:
 
 def _is_chief(variant: VariantResults, figure: Figure) -> bool:
     if figure.measure is Measure.EDGE:
-        return figure._replace(measure=Measure.GAMES_TO_TELL) == variant.games_to_tell
+        return figure.by(Measure.GAMES_TO_TELL) == variant.games_to_tell
     return (figure.table or (figure.strategy,)) == variant.table
 
 
@@ -135,7 +135,7 @@ def _reach(variant: VariantResults) -> str:
     elsewhere = f" ({', '.join(others)})" if others else ""
     if not variant.figures[altered].value:
         return f"{opening}: no game had another score, length or number of choices{elsewhere}."
-    overturned = _plain(variant, altered._replace(measure=Measure.OVERTURNED))
+    overturned = _plain(variant, altered.by(Measure.OVERTURNED))
     return (
         f"{opening}: the rule comes into play in {_plain(variant, altered)} of games{elsewhere}, "
         f"and changes {'the result' if stored.is_solitaire else 'who wins'} in {overturned}."
@@ -159,8 +159,9 @@ def _change(variant: VariantResults, figure: Figure) -> str:
     assert variant.baseline is not None
     topic, both = _topic(figure), (variant.baseline, variant)
     if topic == _SKILL:
-        before = interval(variant.baseline.figures[_to_tell(figure)], Measure.GAMES_TO_TELL)
-        text = f"{_skill(variant, _to_tell(figure))}, where it took {before}"
+        to_tell = figure.by(Measure.GAMES_TO_TELL)
+        before = interval(variant.baseline.figures[to_tell], to_tell.measure)
+        text = f"{_skill(variant, to_tell)}, where it took {before}"
     else:
         before, after = (_plain(each, figure, variant.changes[figure].value) for each in both)
         text = f"{wording.change(variant, figure)} ({before} to {after})"
@@ -223,16 +224,12 @@ def _portrait(variant: VariantResults) -> Iterator[str]:
         yield f"{_SKILL}: {_skill(variant, variant.games_to_tell)}."
 
 
-def _to_tell(edge: Figure) -> Figure:
-    return edge._replace(measure=Measure.GAMES_TO_TELL)
-
-
 def _skill(variant: VariantResults, figure: Figure) -> str:
     found, names = variant.figures[figure], [figure.strategy, figure.opponent]
     games = f"{interval(found, figure.measure)} {'game' if found.high == 1 else 'games'}"
     if math.isinf(found.high):
         return f"neither {names[0]} nor {names[1]} was found better, and it would take {games} to tell"
-    better, worse = names if variant.figures[figure._replace(measure=Measure.EDGE)].value > 0 else names[::-1]
+    better, worse = names if variant.figures[figure.by(Measure.EDGE)].value > 0 else names[::-1]
     return f"it takes {games} for {better} to be ahead of {worse} three times in four"
 
 

@@ -134,7 +134,7 @@ def edge(variant: VariantResults, figure: Figure) -> str:
 
 
 def _unsigned(found: Estimate) -> Estimate:
-    return found if found.value >= 0 else Estimate(-found.value, -found.high, -found.low, found.deals)
+    return found if found.value >= 0 else found.taken_from(0)
 
 
 def pairing(variant: VariantResults) -> str:

@@ -1,20 +1,11 @@
 """A plan's first deals in a folder. What is decided from these alone is decided alike after a resume."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from trionfi.runner.analysis.stored import StoredPairing, StoredVariant, open_run, variants_of
+from trionfi.runner.analysis.stored import StoredVariant, open_run, variants_of
 from trionfi.runner.plans.entrants import Entrants
 from trionfi.runner.plans.seatings import pairings
 from trionfi.runner.storage.location import Location
-
-
-@dataclass(frozen=True)
-class _Beginning(StoredPairing):
-    end: int
-
-    @property
-    def deals(self) -> int:
-        return self.end
 
 
 def so_far(location: Location, entrants: Entrants) -> list[StoredVariant]:
@@ -23,8 +14,8 @@ def so_far(location: Location, entrants: Entrants) -> list[StoredVariant]:
     stored = {variant.name: variant for variant in variants_of([open_run(location, reading=())])}
     for name, entry in entrants.entries.items():
         wanted = [set(strategies) for strategies in pairings(plan, entry.variant.teams)]
-        cut: list[StoredPairing] = [
-            _Beginning(**vars(pairing), end=plan.most_deals)
+        cut = [
+            replace(pairing, deals=plan.most_deals)
             for pairing in stored[name].pairings
             if set(pairing.strategies) in wanted and pairing.deals >= plan.most_deals
         ]

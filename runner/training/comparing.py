@@ -101,7 +101,7 @@ def _figures(training: Training, plan: Plan, venue: Venue) -> dict[_Key, float]:
         raise refusal(results.failures[0].removeprefix("error: "))
     (variant,) = summarise(results.location).variants
     players = [each for each in variant.players if not each.strategy or variant.stored.is_solitaire]
-    shown = [*players, *(each._replace(measure=Measure.SCORE) for each in players)]
+    shown = [*players, *(each.by(Measure.SCORE) for each in players)]
     shown += [each for each in variant.figures if each.table and each.measure in _MEASURES]
     return {
         (wording.subject(each._replace(strategy=None), variant.stored), each.measure): variant.figures[

@@ -150,7 +150,7 @@ def _curves(sweep: Sequence[VariantResults]) -> Iterator[_Curve]:
     for measure in measures:
         for line in _grouped(sweep, others):
             for wins in dict.fromkeys(figure for variant in line for figure in variant.chief_players):
-                figure = wins if measure is Measure.WINS else wins._replace(measure=measure)
+                figure = wins if measure is Measure.WINS else wins.by(measure)
                 points = {
                     each.stored.record.varied[across]: each.figures[figure]
                     for each in line

@@ -1,6 +1,7 @@
 """Charts as SVG, drawn by Matplotlib at about the width of a phone."""
 
 import io
+import math
 import textwrap
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -215,7 +216,7 @@ def _legend_columns(labels: Sequence[str]) -> int:
 
 
 def _legend_height(labels: Sequence[str]) -> float:
-    return 0.2 * -(-len(labels) // _legend_columns(labels))
+    return 0.2 * math.ceil(len(labels) / _legend_columns(labels))
 
 
 def _colours(count: int) -> Sequence[str]:
