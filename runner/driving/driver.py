@@ -31,8 +31,9 @@ class Driver:
         self.shards_out = 0
         self._wait: float = _FIRST_WAIT
         self._published_at = time.monotonic()
-        for part in stretches(store.location) if precision else ():
-            self._count(part.key, part.file("games"))
+        if precision:
+            for part in stretches(store.location):
+                self._count(part.key, part.file("games"))
         for job in schedule.jobs.values():
             self._review(job)
         self._unfinished = {job for job in schedule.jobs.values() if job.done < job.end}

@@ -35,8 +35,9 @@ def texts_in(files: Iterable[Path]) -> set[str]:
 
 def _nodes(files: Iterable[Path]) -> Iterable[ast.AST]:
     for file in files:
-        with suppress(SyntaxError, ValueError, OSError):
-            yield from ast.walk(ast.parse(file.read_bytes())) if file.suffix == ".py" else ()
+        if file.suffix == ".py":
+            with suppress(SyntaxError, ValueError, OSError):
+                yield from ast.walk(ast.parse(file.read_bytes()))
 
 
 def helpers(imports: set[str], folders: Sequence[Path]) -> set[Path]:

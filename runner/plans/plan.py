@@ -90,8 +90,9 @@ class Plan:
     def command(self, *more: str, verb: str = "run") -> str:
         """The shell command for this plan. Sweeps can only be said in a plan file."""
         words = ["trionfi", verb, *self.variants]
-        for strategy in self.strategies if verb == "run" else ():
-            words += ["-s", strategy]
+        if verb == "run":
+            for strategy in self.strategies:
+                words += ["-s", strategy]
         for name, value in self.settings.items():
             words += ["--set", f"{name}={value}"]
         for name, values in self.vary.items():

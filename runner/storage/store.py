@@ -79,15 +79,17 @@ class Store:
         if not parts:
             return
         whole, tables = replace(parts[0], end=parts[-1].end), self.run.tables(key[0])
-        for table in tables if len(parts) > 1 else ():
-            sources = [self.staging.file(part, table) for part in parts]
-            self._rewrite(sources, self.staging.file(whole, table), table, key)
+        merged = parts if len(parts) > 1 else []
+        if merged:
+            for table in tables:
+                sources = [self.staging.file(part, table) for part in merged]
+                self._rewrite(sources, self.staging.file(whole, table), table, key)
         self._check_lock()
         for table in tables:
             self.location.move(self.staging.file(whole, table), whole.file(table))
         self.run.pairing(key).played = whole.end
         self._trusted.add(whole)
-        for part in parts if len(parts) > 1 else ():
+        for part in merged:
             for table in tables:
                 self.location.delete(self.staging.file(part, table))
 

@@ -52,8 +52,11 @@ class Compared:
 
     def __str__(self) -> str:
         rows = [
-            [name + " (%)" * measure.is_fraction, *(_shown(e, measure, e is found[2]) for e in found)]
-            for (name, measure), found in self.figures.items()
+            [
+                f"{name} (%)" if measure.is_fraction else name,
+                *(_shown(before, measure), _shown(after, measure), _shown(change, measure, is_change=True)),
+            ]
+            for (name, measure), (before, after, change) in self.figures.items()
         ]
         key = f"95% intervals over {self.trainings} trainings a side, each of {self.budget:,} deals."
         return "\n".join([*TextTable(["", *self.variants, "change"], rows).lines(), "", key])
@@ -104,18 +107,18 @@ def _figures(training: Training, plan: Plan, venue: Venue) -> dict[_Key, float]:
     shown = [*players, *(each.by(Measure.SCORE) for each in players)]
     shown += [each for each in variant.figures if each.table and each.measure in _MEASURES]
     return {
-        (wording.subject(each._replace(strategy=None), variant.stored), each.measure): variant.figures[
-            each
-        ].value
+        (wording.subject(each._replace(strategy=None), variant.stored), each.measure): found.value
         for each in shown
-        if each in variant.figures
+        if (found := variant.figures.get(each))
     }
 
 
-def _shown(found: Estimate, measure: Measure, is_change: bool) -> str:
+def _shown(found: Estimate, measure: Measure, is_change: bool = False) -> str:
     if found.low == found.high:  # every training gave the same
         return f"{found.value * (100 if measure.is_fraction else 1):g}"
-    return interval(found.clipped(-is_change, 1) if measure.is_rate else found, measure, is_change)
+    if measure.is_rate:
+        found = found.clipped(-1 if is_change else 0, 1)
+    return interval(found, measure, is_change)
 
 
 def _mean(values: Any, deals: int) -> Estimate:

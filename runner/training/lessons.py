@@ -26,7 +26,6 @@ _rules = functools.lru_cache(maxsize=4)(rules_from_text)
 
 
 def untrained(rules: Rules, seed: int, budget: int | None, parent: Trained | None) -> Trained:
-    """From a parent it takes each row of the same name. New inputs count for nothing at first."""
     if not (find_spec("jax") and find_spec("optax")):
         raise refusal("training needs JAX and Optax", 'Install them with: pip install "trionfi[learn]"')
     rows, chance = row_names(rules), np.random.default_rng(seed)
@@ -34,12 +33,8 @@ def untrained(rules: Rules, seed: int, budget: int | None, parent: Trained | Non
         layer: chance.normal(0, _SPREADS[layer], shape).astype(np.float32)
         for layer, shape in shapes(rows, rules.players).items()
     }
-    for layer, known in parent.weights.items() if parent else ():
-        if parent and layer in rows:
-            by_name = dict(zip(parent.about.rows[layer], known, strict=True))
-            weights[layer] = np.array([by_name.get(name, 0 * known[0]) for name in rows[layer]])
-        elif known.shape == weights[layer].shape:
-            weights[layer] = known
+    if parent:
+        _inherit(weights, rows, parent)
     practice, results, batches = Practice(rules, seed, range(_FIRST_DEAL, _FIRST_DEAL + _PROBED_DEALS)), [], 0
     while practice.deals_begun < 20 and (batch := practice.batch(weights)):
         results += [*batch["rewards"][batch["ends"] > 0]]
@@ -62,6 +57,16 @@ def untrained(rules: Rules, seed: int, budget: int | None, parent: Trained | Non
     return Trained(about, weights)
 
 
+def _inherit(weights: Weights, rows: dict[str, list[str]], parent: Trained) -> None:
+    """Take each of the parent's rows that has the same name. New inputs count for nothing at first."""
+    for layer, known in parent.weights.items():
+        if layer in rows:
+            by_name = dict(zip(parent.about.rows[layer], known, strict=True))
+            weights[layer] = np.array([by_name.get(name, 0 * known[0]) for name in rows[layer]])
+        elif known.shape == weights[layer].shape:
+            weights[layer] = known
+
+
 def lesson(trained: Trained, deals: range, sharers: int) -> Weights:
     """The weights after these deals, while `sharers` in all learn from as many each."""
     os.environ.setdefault("JAX_PLATFORMS", "cpu")
@@ -70,11 +75,8 @@ def lesson(trained: Trained, deals: range, sharers: int) -> Weights:
 
     about, weights = trained.about, trained.weights
     own = range(_FIRST_DEAL + deals.start, _FIRST_DEAL + deals.stop)
-    practice, momentum = (
-        Practice(_rules(about.rules, about.variant), about.seed, own),
-        optimiser.init(weights),
-    )
-    batches = 0
+    practice = Practice(_rules(about.rules, about.variant), about.seed, own)
+    momentum, batches = optimiser.init(weights), 0
     while batch := practice.batch(weights):
         batches += 1
         left = max(1 - (about.deals + practice.deals_begun * sharers) / about.budget, 0)

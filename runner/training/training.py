@@ -1,7 +1,6 @@
 """Trainings, taken lesson by lesson to their budgets, and kept in their files after each."""
 
 import functools
-import logging
 import math
 import time
 from collections.abc import Sequence
@@ -11,8 +10,8 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from trionfi.base.notices import log
 from trionfi.base.problems import refusal
-from trionfi.base.text import printable
 from trionfi.engine.play.batch import Table
 from trionfi.engine.players.player import Player
 from trionfi.engine.rules.load import Rules
@@ -27,8 +26,6 @@ from trionfi.strategies.loading import built_in
 
 _LESSONS = 20  # unless they would be shorter or longer than these numbers of batches:
 _SHORTEST, _LONGEST = 25, 250
-
-_log = logging.getLogger("trionfi")
 
 
 @dataclass
@@ -69,11 +66,8 @@ def _leads(rules: Rules, player: Player, deals: int) -> NDArray[np.float64]:
     sides, leads, greedy = sorted(set(rules.teams)), [], built_in("greedy")
     for side in sides:
         ours, share = np.array(rules.teams) == side, deals // len(sides)
-        score = (
-            Table(rules, [player if is_ours else greedy for is_ours in ours], 0)
-            .play(side * share, share)
-            .score
-        )
+        table = Table(rules, [player if is_ours else greedy for is_ours in ours], 0)
+        score = table.play(side * share, share).score
         leads.append(score[:, ours].mean(1) - score[:, ~ours].sum(1) / max((~ours).sum(), 1))
     return np.array(np.concatenate(leads) * (-1 if rules.lowest_is_best else 1))
 
@@ -90,11 +84,8 @@ def open_training(
     trained = untrained(rules, seed, budget, parent)
     if folder.exists(name):
         wanted, trained = trained.about, read_trained(folder.read(name), folder.path(name))
-        for key, what in {
-            "rules": "other rules",
-            "seed": "another --seed",
-            "parent": "another --from",
-        }.items():
+        others = {"rules": "other rules", "seed": "another --seed", "parent": "another --from"}
+        for key, what in others.items():
             if getattr(wanted, key) != getattr(trained.about, key):
                 raise refusal(f"{folder.path(name)} holds a training with {what}", "Give another --out.")
         trained.about.budget = budget or trained.about.budget
@@ -103,10 +94,8 @@ def open_training(
 
 def train(trainings: Sequence[Training], callers: Callers) -> None:
     began, workers = time.monotonic(), max(callers.workers // len(trainings), 1)
-    total, at_first = (
-        sum(each.trained.about.budget for each in trainings),
-        sum(e.deals_left for e in trainings),
-    )
+    total = sum(each.trained.about.budget for each in trainings)
+    at_first = sum(each.deals_left for each in trainings)
     while going := [(each, each.shares(workers)) for each in trainings if each.deals_left][: callers.workers]:
         calls = [
             functools.partial(lesson, each.trained, deals, len(shares))
@@ -119,7 +108,7 @@ def train(trainings: Sequence[Training], callers: Callers) -> None:
         left, (_, gain, margin) = sum(each.deals_left for each in trainings), each.trained.about.curve[-1]
         wait = duration((time.monotonic() - began) * left / (at_first - left))
         standing = f"{gain:+.3g} ± {margin:.2g} over greedy at {each.rules.name}"
-        _log.info("%s", printable(f"{total - left:,} of {total:,} deals, {wait} left: {standing}"))
+        log.info(f"{total - left:,} of {total:,} deals, {wait} left: {standing}")
 
 
 def learning_curve(trained: Trained) -> str:

@@ -112,16 +112,18 @@ def _figures(measure: Measure, variant: VariantResults, whose: str | None) -> li
 def _line(variant: StoredVariant, line: str, whose: str | None) -> Estimate | None:
     """A line's mean over all seats, or over those of a seat, role or strategy."""
     column, tally = variant.record.line_columns.get(line), Tally()
+    if column is None:
+        return None
     at_once = max(1, _ROWS_AT_ONCE // sum(pairing.rows_per_deal for pairing in variant.pairings))
-    for first in range(0, variant.deals, at_once) if column else ():
+    for first in range(0, variant.deals, at_once):
         sums = np.zeros((2, min(at_once, variant.deals - first)))
         for pairing in variant.pairings:
-            games = pairing.read(first, first + sums.shape[1], [str(column), "role"])
+            games = pairing.read(first, first + sums.shape[1], [column, "role"])
             seats = [
                 [[whose in (None, f"seat {seat}", fold(name))] for seat, name in enumerate(lineup)]
                 for lineup in games.lineups
             ]
             counts = games.equal("role", str(whose)) | np.array(seats)
-            sums += (games.numbers(str(column)) * counts).sum((0, 1)), counts.sum((0, 1))
+            sums += (games.numbers(column) * counts).sum((0, 1)), counts.sum((0, 1))
         tally.add(Series(*sums))
     return None if tally.is_empty else tally.mean()

@@ -60,8 +60,9 @@ def report(
     location.write(REPORT_FILE, built.html.encode())
     page = Path(folder, REPORT_FILE) if location.is_local else f"s3://{location.path(REPORT_FILE)}"
     print(printable(str(page)))
-    for path in built.save_charts(charts) if charts else []:
-        print(printable(str(path)))
+    if charts:
+        for path in built.save_charts(charts):
+            print(printable(str(path)))
 
 
 def query(
