@@ -29,7 +29,7 @@ def watch(
 ) -> _Result:
     """Do `work` in a thread, and give up if `progress` keeps one value, other than None, for `timeout`.
 
-    Compiling starts the wait anew.
+    Time spent compiling does not count.
     Work that holds the interpreter's lock stops the watching too. With `may_exit`, that ends the process.
     """
     result: Future[_Result] = Future()
@@ -54,7 +54,9 @@ def watch(
             thread.start()
             while not wait([result], _TICK).done:
                 arm_last_resort()
-                now = progress() if stopwatch.is_running else None
+                if not stopwatch.is_running:
+                    continue
+                now = progress()
                 seen, ticks = now, ticks + 1 if now is not None and now == seen else 0
                 if timeout and ticks * _TICK >= timeout:
                     raise Stalled
