@@ -1,7 +1,5 @@
 """`trionfi` and `python -m trionfi`. Nothing slow is imported before Ctrl-C is taken care of."""
 
-import atexit
-import gc
 import signal
 import sys
 
@@ -11,9 +9,6 @@ from trionfi.interrupts import INTERRUPTED, watch_for_interrupts
 def main() -> None:
     try:
         watch_for_interrupts()
-        if sys.argv[1:2] in (["check"], ["explain"]):  # collecting garbage would take a fifth of their time
-            gc.set_threshold(100_000)
-            atexit.register(gc.freeze)
         from trionfi import cli
 
         cli.main()

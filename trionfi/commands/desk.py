@@ -1,5 +1,7 @@
 """The commands for writing a variant, and for trying it out."""
 
+import atexit
+import gc
 import json
 import secrets
 import sys
@@ -84,6 +86,12 @@ def new(
     print(printable("\n    trionfi ".join([f"Wrote {path}. Change it in any text editor, then:", *steps])))
 
 
+def _collect_garbage_rarely() -> None:
+    """For a command that is soon over, and would spend a fifth of its time on that."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
 def check(
     variants: Variants,
     play: Annotated[
@@ -96,6 +104,7 @@ def check(
     settings: Settings = None,
 ) -> None:
     """Check rules files and run their examples. Exit 1 if anything is wrong."""
+    _collect_garbage_rarely()
     from trionfi.desk.checking import QUICK_GAMES, check_rules
 
     is_sound = True
@@ -120,6 +129,7 @@ def explain(
     settings: Settings = None,
 ) -> None:
     """Print the rules as a handout for the table."""
+    _collect_garbage_rarely()
     from trionfi.desk.english.handout import handout
 
     rules = load(variant, settings)
