@@ -6,58 +6,48 @@ from typing import NamedTuple
 from trionfi.runner.analysis.stored import StoredPairing, StoredVariant, Table
 
 ROLES = ("taker", "partner", "defender")
+_RATE, _FRACTION = "rate", "fraction"
 
 
 class Measure(StrEnum):
     """The kinds of figure. docs/statistics.md defines each."""
 
-    WINS = "wins"
+    is_rate: bool  # it is a share of games
+    is_fraction: bool  # it is shown as a percentage
+
+    WINS = "wins", _RATE
     SCORE = "score"
-    AHEAD = "ahead"
+    AHEAD = "ahead", _RATE
     MARGIN = "margin"
-    LEAD = "lead"
-    SEAT_LEAD = "seat_lead"
+    LEAD = "lead", _FRACTION
+    SEAT_LEAD = "seat_lead", _FRACTION
     RATING = "rating"
-    SEAT_GAP = "seat_gap"
-    SKILL_GAIN = "skill_gain"
-    DEAL_SHARE = "deal_share"
+    SEAT_GAP = "seat_gap", _FRACTION
+    SKILL_GAIN = "skill_gain", _FRACTION
+    DEAL_SHARE = "deal_share", _FRACTION
     CHOICES = "choices"
     LENGTH = "length"
-    DRAWS = "draws"
-    VOID = "void"
-    CAPPED = "capped"
+    DRAWS = "draws", _RATE
+    VOID = "void", _RATE
+    CAPPED = "capped", _RATE
     # These are only measured at one table.
-    FIRSTS = "firsts"
+    FIRSTS = "firsts", _RATE
     SPREAD = "spread"
     EDGE = "edge"
     GAMES_TO_TELL = "games_to_tell"
     LINE = "line"
-    LINE_RATE = "line_rate"
-    CONTRACT = "contract"
-    ALTERED = "altered"
-    OVERTURNED = "overturned"
-    FIELD_LEAD = "field_lead"
+    LINE_RATE = "line_rate", _RATE
+    CONTRACT = "contract", _RATE
+    ALTERED = "altered", _RATE
+    OVERTURNED = "overturned", _RATE
+    FIELD_LEAD = "field_lead", _FRACTION
     FIELD_MARGIN = "field_margin"
 
-    @property
-    def is_rate(self) -> bool:
-        """Whether it is a share of games."""
-        return self in _RATES
-
-    @property
-    def is_fraction(self) -> bool:
-        """Whether it is shown as a percentage."""
-        return self in _RATES or self in _OTHER_FRACTIONS
-
-
-_RATES = {
-    *(Measure.WINS, Measure.FIRSTS, Measure.AHEAD, Measure.DRAWS, Measure.VOID, Measure.CAPPED),
-    *(Measure.LINE_RATE, Measure.CONTRACT, Measure.ALTERED, Measure.OVERTURNED),
-}
-_OTHER_FRACTIONS = {
-    *(Measure.LEAD, Measure.SEAT_LEAD, Measure.FIELD_LEAD),
-    *(Measure.SEAT_GAP, Measure.SKILL_GAIN, Measure.DEAL_SHARE),
-}
+    def __new__(cls, name: str, unit: str = "") -> "Measure":
+        measure = str.__new__(cls, name)
+        measure._value_ = name
+        measure.is_rate, measure.is_fraction = unit == _RATE, unit in (_RATE, _FRACTION)
+        return measure
 
 
 class Figure(NamedTuple):
