@@ -34,7 +34,7 @@ def untrained(rules: Rules, seed: int, budget: int | None, parent: Trained | Non
         for layer, shape in shapes(rows, rules.players).items()
     }
     if parent:
-        _inherit(weights, rows, parent)
+        weights.update(_inherited(parent, rows, weights))
     practice, results, batches = Practice(rules, seed, range(_FIRST_DEAL, _FIRST_DEAL + _PROBED_DEALS)), [], 0
     while practice.deals_begun < 20 and (batch := practice.batch(weights)):
         results += [*batch["rewards"][batch["ends"] > 0]]
@@ -57,14 +57,16 @@ def untrained(rules: Rules, seed: int, budget: int | None, parent: Trained | Non
     return Trained(about, weights)
 
 
-def _inherit(weights: Weights, rows: dict[str, list[str]], parent: Trained) -> None:
-    """Take each of the parent's rows that has the same name. New inputs count for nothing at first."""
+def _inherited(parent: Trained, rows: dict[str, list[str]], fresh: Weights) -> Weights:
+    """Each of the parent's rows that has the same name. New inputs count for nothing at first."""
+    weights = {}
     for layer, known in parent.weights.items():
         if layer in rows:
             by_name = dict(zip(parent.about.rows[layer], known, strict=True))
             weights[layer] = np.array([by_name.get(name, 0 * known[0]) for name in rows[layer]])
-        elif known.shape == weights[layer].shape:
+        elif known.shape == fresh[layer].shape:
             weights[layer] = known
+    return weights
 
 
 def lesson(trained: Trained, deals: range, sharers: int) -> Weights:
