@@ -1,7 +1,8 @@
 """What a plan would take, worked out from a sample of its games."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from rich import filesize
 
@@ -40,6 +41,9 @@ class DryRun:
     bytes: int
     may_stop_early: bool
 
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
     def __str__(self) -> str:
         played = self.games - self.games_left
         about = "at most about" if self.may_stop_early else "about"
@@ -62,7 +66,7 @@ def dry_run(plan: Plan, venue: Venue) -> DryRun:
     check_workers(venue.workers, venue.address)
     entrants = gather(plan)
     location = location_for(entrants, venue.out)
-    run, keys = extend(None if venue.fresh else _earlier(location), entrants, str(location))
+    run, keys = extend(entrants, None if venue.fresh else _earlier(location), str(location))
     pairings = {key: run.pairing(key) for key in keys}
     left = {key: each.deals - each.played for key, each in pairings.items() if each.played < each.deals}
     seconds, size = _extrapolate(left, contests(run, left, entrants), entrants)
