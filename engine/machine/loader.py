@@ -4,10 +4,10 @@ import contextlib
 import ctypes
 import functools
 import threading
-import time
 from collections.abc import Iterator
 from typing import cast
 
+from trionfi.engine.machine.clock import running_time
 from trionfi.engine.machine.state import Entries, GameState
 from trionfi.engine.machine.tableau import choices, queries, running
 from trionfi.engine.machine.translation.variant import Translation, kernels_for, seconds_to_translate
@@ -71,11 +71,11 @@ class Loaded:
     @contextlib.contextmanager
     def playing(self, game: GameState, is_unwatched: bool = False) -> Iterator[None]:
         """Gives the game the quickest code that there is so far, and notes the time that its play takes."""
-        code, began = self._codes.get(True) if is_unwatched else None, time.thread_time()
+        code, began = self._codes.get(True) if is_unwatched else None, running_time()
         game.begin_turns = code.addresses["begin_turns"] if code else self._blank.begin_turns
         game.apply_turn = self._blank.apply_turn
         yield
-        self.spend(time.thread_time() - began, is_unwatched)
+        self.spend(running_time() - began, is_unwatched)
 
     def spend(self, seconds: float, is_unwatched: bool = False) -> None:
         """Once play has taken as long as translating would, that is done."""
