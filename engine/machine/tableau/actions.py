@@ -23,21 +23,11 @@ from trionfi.engine.machine.tableau.piles import (
     turn,
 )
 from trionfi.engine.machine.vm import cards_of, number_of
-from trionfi.engine.native.bits import below, count, each, first, has, no_cards, only
+from trionfi.engine.native.bits import count, each, first, has, no_cards, only
 from trionfi.engine.native.routines import hot_routine, inline, routine
 from trionfi.engine.rules.basics import MOST_PLAYERS, Card, Cards
 from trionfi.engine.rules.code.places import NO_PILE, Sight
 from trionfi.engine.rules.code.script import ALL_SEATS, Do, Step
-
-
-@inline
-def _next_pile(game: GameState, piles: Cards, after: int) -> int:
-    """Going across and round again: the next of the piles that has room."""
-    for others in (piles & ~below(after + 1), piles):
-        for pile in each(others):
-            if has_room(game, pile, 1):
-                return pile
-    return NO_PILE
 
 
 @inline
@@ -63,13 +53,30 @@ def _lay_all(game: GameState, length: int, cards: Cards, pile: int) -> None:
     arrive(game, cards, pile, True)
 
 
+@inline
+def _go_round(game: GameState, do: int, length: int, piles: Cards) -> int:
+    """Deal those in transit across the piles, and round again while any has room. Gives how many went."""
+    index, before = 0, -1
+    while before < index < length:
+        before = index
+        for pile in each(piles):
+            if index < length and has_room(game, pile, 1):
+                card, index = game.in_transit[index], index + 1
+                if do == Do.DEAL_OUT:  # each pile's cards `arrive` together, afterwards
+                    _note_dealt(game, card, pile)
+                    stack(game, card, pile)
+                    game.lying[pile] |= only(card)
+                    continue
+                if do == Do.DEAL:  # shuffled cards have been lifted already
+                    lift(game, card)
+                lay(game, card, pile, do == Do.SHUFFLE)
+    return index
+
+
 @hot_routine
 def deal_out(game: GameState, step: Step) -> None:
-    piles, wanted, before = (
-        cards_of(game, step.piles),
-        cards_of(game, step.cards) & game.in_deck,
-        game.in_deck,
-    )
+    piles, before = cards_of(game, step.piles), game.in_deck
+    wanted = cards_of(game, step.cards) & before
     length = (
         count(wanted) if step.do == Do.TAKE_OUT else int(min(number_of(game, step.number), count(wanted)))
     )
@@ -89,16 +96,7 @@ def deal_out(game: GameState, step: Step) -> None:
 
 @hot_routine
 def _deal_across(game: GameState, length: int, cards: Cards, piles: Cards) -> None:
-    index, before = 0, -1
-    while before < index < length:
-        before = index
-        for pile in each(piles):
-            if index < length and has_room(game, pile, 1):
-                card, index = game.in_transit[index], index + 1
-                _note_dealt(game, card, pile)
-                stack(game, card, pile)
-                game.lying[pile] |= only(card)
-    if index < length:
+    if _go_round(game, Do.DEAL_OUT, length, piles) < length:
         game.fault = Fault.NO_ROOM
     for pile in each(piles):
         if game.lying[pile] & cards:
@@ -185,24 +183,20 @@ def _move_under(game: GameState, cards: Cards, target: int) -> None:
 
 
 @inline
-def _deal(game: GameState, cards: Cards, piles: Cards, is_shuffled: bool) -> None:
-    length, pile = line_up(game, cards) if is_shuffled else _set_off(game, cards, piles), -1
-    if is_shuffled:
-        game.shuffles += 1
-        forget(game, cards, EVERYONE)
-        lift_all(game, cards)
-        _mix(game, 0, length)
-        if count(piles) == 1 and has_room(game, first(piles), length):
-            _lay_all(game, length, cards, first(piles))
-            toggle_keys(game, cards)
-            return
-    for index in range(length):
-        card, pile = game.in_transit[index], _next_pile(game, piles, pile)
-        if pile == NO_PILE and not is_shuffled:
-            break
-        if not is_shuffled:
-            lift(game, card)
-        lay(game, card, game.pile_of[card] if pile == NO_PILE else pile, is_shuffled)
+def _shuffle(game: GameState, cards: Cards, piles: Cards) -> None:
+    """Those that find no room go back to their own piles."""
+    length = line_up(game, cards)
+    game.shuffles += 1
+    forget(game, cards, EVERYONE)
+    lift_all(game, cards)
+    _mix(game, 0, length)
+    if count(piles) == 1 and has_room(game, first(piles), length):
+        _lay_all(game, length, cards, first(piles))
+        toggle_keys(game, cards)
+        return
+    for index in range(_go_round(game, Do.SHUFFLE, length, piles), length):
+        card = game.in_transit[index]
+        lay(game, card, game.pile_of[card], True)
 
 
 @inline
@@ -224,8 +218,10 @@ def _shift(game: GameState, do: int, cards: Cards, piles: Cards) -> None:
     target = first(piles) if do == Do.SWAP or count(piles) == 1 else _first_free(game, piles)
     targets = piles if do == Do.DEAL or target == NO_PILE else only(target)
     _lose_track(game, cards, no_cards() if do == Do.SHUFFLE else targets)
-    if do in (Do.DEAL, Do.SHUFFLE):
-        _deal(game, cards, piles, do == Do.SHUFFLE)
+    if do == Do.DEAL:
+        _go_round(game, Do.DEAL, _set_off(game, cards, piles), piles)
+    elif do == Do.SHUFFLE:
+        _shuffle(game, cards, piles)
     elif do == Do.SWAP:
         _swap(game, cards, target)
     elif target != NO_PILE and do == Do.MOVE:
@@ -266,12 +262,8 @@ def act(game: GameState, step: Step) -> None:
         see(game, cards, (1 << game.rules.players) - 1 if seat == ALL_SEATS else one)
     elif do in (Do.TURN_UP, Do.TURN_DOWN):
         turn(game, cards, do == Do.TURN_UP)
-    elif (
-        cards
-        and piles
-        and not (
-            do == Do.MOVE and count(piles) == 1 and _move_at_once(game, cards, step.source, first(piles))
-        )
-    ):
-        _shift(game, do, cards & ~game.in_deck, piles)
+    elif cards and piles:
+        is_simple = do == Do.MOVE and count(piles) == 1
+        if not (is_simple and _move_at_once(game, cards, step.source, first(piles))):
+            _shift(game, do, cards & ~game.in_deck, piles)
     settle(game)
