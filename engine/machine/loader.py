@@ -10,6 +10,7 @@ from typing import cast
 from trionfi.engine.machine.clock import running_time
 from trionfi.engine.machine.state import Entries, GameState
 from trionfi.engine.machine.tableau import choices, queries, running
+from trionfi.engine.machine.translation.function import CARDS, FLOAT, INT
 from trionfi.engine.machine.translation.variant import Translation, kernels_for, seconds_to_translate
 from trionfi.engine.native.kernels import MachineCode
 from trionfi.engine.native.layout import Array, Record, Scalar, Shape, layout_of
@@ -105,7 +106,7 @@ class Loaded:
 
     def _typed(self, slot: Slot) -> tuple[int, str]:
         offset, shape = self._place(slot)
-        return offset, "i128" if shape is Scalar.CARDS else "double" if shape is Scalar.FLOAT else "i64"
+        return offset, CARDS if shape is Scalar.CARDS else FLOAT if shape is Scalar.FLOAT else INT
 
     def duties(self, game: GameState) -> Duties:
         """Those that narrowed the moves on offer."""

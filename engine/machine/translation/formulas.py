@@ -1,14 +1,13 @@
 """Translates bytecode. Small whole numbers stay integers, and a costly branch is worked out only if taken."""
 
 import math
-import struct
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
 from trionfi.engine.machine.state import MEMOS
-from trionfi.engine.machine.translation.function import CARDS, FLOAT, INT, Function
+from trionfi.engine.machine.translation.function import CARDS, FLOAT, INT, Function, bits_of
 from trionfi.engine.rules.code.bytecode import Code, Instruction, Op, Slot
 from trionfi.engine.rules.code.script import Query
 from trionfi.engine.rules.program import Program
@@ -28,6 +27,15 @@ class _Value(NamedTuple):
     text: str
     bound: float = math.inf  # of a whole number
     may_be_nan: bool = False
+
+
+def _bound(op: Op, one: float, other: float) -> float:
+    """Of the result, from those of the two operands that it is made of."""
+    if op in _TESTS:
+        return 1
+    if op == Op.MULTIPLY:
+        return one * other
+    return one + other if op in (Op.ADD, Op.SUBTRACT) else max(one, other)
 
 
 @dataclass
@@ -161,7 +169,7 @@ class Formulas:
             number = self._program.numbers[slot.element]
             if abs(number) < _EXACT and number % 1 == 0:
                 return _Value(INT, str(int(number)), abs(number))
-            return _Value(FLOAT, f"0x{struct.pack('>d', number).hex()}", math.inf, not math.isfinite(number))
+            return _Value(FLOAT, f"0x{bits_of(number):016x}", math.inf, not math.isfinite(number))
         if kind == CARDS and self._has_short_sets:
             return _Value(CARDS, function.add(f"zext i64 {function.load(slot, INT)} to i128"))
         return _Value(kind, function.load(slot), _LARGEST_FIELD if kind == INT else math.inf)
@@ -199,10 +207,8 @@ class Formulas:
             return _Value(kind, self._function.call(kind, kernel, *arguments))
         if op >= Op.CHOOSE_SET:
             sets = [f"i128 {self._as(value, CARDS)}" for value in (b, c)]
-            return _Value(
-                CARDS,
-                call(CARDS, "select", FLOAT, self._truth(a) if op == Op.CHOOSE_SET else a, b, more=sets),
-            )
+            a = self._truth(a) if op == Op.CHOOSE_SET else a
+            return _Value(CARDS, call(CARDS, "select", FLOAT, a, b, more=sets))
         if op >= Op.BOTH:
             return _Value(CARDS, call(CARDS, "of_sets", CARDS, a, b, c))
         if op >= Op.ANY:
@@ -212,16 +218,7 @@ class Formulas:
             a = self._truth(a)
         if op == Op.EQUAL and a.kind != b.kind and not (a.may_be_nan or b.may_be_nan):
             return _Value(INT, call(INT, "of_ints", INT, *map(self._bits, (a, b, b))), 1)
-        bounds = (b.bound, c.bound) if op == Op.CHOOSE else (a.bound, b.bound)
-        bound = (
-            1
-            if op in _TESTS
-            else math.prod(bounds)
-            if op == Op.MULTIPLY
-            else max(bounds)
-            if op > Op.MULTIPLY
-            else sum(bounds)
-        )
+        bound = _bound(op, b.bound, c.bound) if op == Op.CHOOSE else _bound(op, a.bound, b.bound)
         if op <= Op.CHOOSE and a.kind == b.kind == c.kind == INT and bound < _EXACT:
             return _Value(INT, call(INT, "of_ints", INT, a, b, c), bound)
         may_be_nan = a.may_be_nan or b.may_be_nan or c.may_be_nan

@@ -1,5 +1,6 @@
 """One function of assembly text, while it is being written."""
 
+import struct
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -7,6 +8,10 @@ from trionfi.engine.rules.code.bytecode import Slot
 
 INT, FLOAT, CARDS = "i64", "double", "i128"
 Place: TypeAlias = Callable[[Slot], tuple[int, str]]  # a slot's offset in the game, and which of those it is
+
+
+def bits_of(number: float) -> int:
+    return int.from_bytes(struct.pack(">d", number))
 
 
 class Function:

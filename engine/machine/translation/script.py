@@ -3,12 +3,11 @@
 For unwatched play it draws each move where it is asked for, and so plays the whole hand in one call.
 """
 
-import struct
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 
 from trionfi.engine.machine.moves import CHOICE_BITS, OFFER_SHIFT
-from trionfi.engine.machine.translation.function import CARDS, FLOAT, INT, Function
+from trionfi.engine.machine.translation.function import CARDS, FLOAT, INT, Function, bits_of
 from trionfi.engine.rules.code.bytecode import Slot
 from trionfi.engine.rules.code.script import MOST_UNASKED, Do, Offer, Pick, Step
 
@@ -22,11 +21,6 @@ def _is_bulky(part: Step | Offer) -> bool:
             part.chooses_target and part.sole_target < 0
         )
     return part.do == Do.MOVE and part.source < 0
-
-
-def _bits(number: float) -> int:
-    """LLVM can follow these from a store to a jump, where it would lose a float that is converted."""
-    return int.from_bytes(struct.pack(">d", number))
 
 
 class Script:
@@ -74,7 +68,8 @@ class Script:
         elif step.do == Do.JUMP_BY:
             number = function.call(FLOAT, "number_of", self._fixed(step.number))
             jumps = takewhile(lambda other: other.do == Do.JUMP, self._steps[at + 1 :])
-            ways = {_bits(index): f"at{at + 1 + index}" for index, _ in enumerate(jumps)}
+            # LLVM can follow a float's bits from a store to a jump, but not a float that is converted.
+            ways = {bits_of(index): f"at{at + 1 + index}" for index, _ in enumerate(jumps)}
             function.switch(function.add(f"bitcast double {number} to i64"), ways, onward)
         elif step.do == Do.END_HAND:
             function.store(_CURSOR, at)
