@@ -37,9 +37,11 @@ class MoveKind(IntEnum):
         return "choose" if self is MoveKind.SUIT else self.name.lower()
 
 
-@inline
-def make_move(kind: int, choice: int) -> Move:
+def join(kind: int, choice: int) -> Move:
     return kind << KIND_SHIFT | choice
+
+
+make_move = inline(join)  # for compiled code
 
 
 @inline
@@ -89,11 +91,6 @@ def split_turn(move: Move) -> tuple[int, int, int, int]:
     """What `make_turn` was given, for Python."""
     offer = (move & CHOICE_BITS) >> OFFER_SHIFT
     return offer, move >> SOURCE_SHIFT & PILE_BITS, move >> TARGET_SHIFT & PILE_BITS, move & ITEM_BITS
-
-
-def join(kind: int, choice: int) -> Move:
-    """`make_move`, for Python."""
-    return kind << KIND_SHIFT | choice
 
 
 def split(move: Move) -> tuple[MoveKind, int]:

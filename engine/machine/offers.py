@@ -85,9 +85,8 @@ def is_legal(game: GameState, move: Move) -> bool:
     if game.phase == Phase.TURNS:
         start = 0
         while start < game.move_count:
-            if first_bit(equal_among(address_of(game.options) + WORD * start, move) | 1 << AT_ONCE) < min(
-                AT_ONCE, game.move_count - start
-            ):
+            at = first_bit(equal_among(address_of(game.options) + WORD * start, move) | 1 << AT_ONCE)
+            if at < min(AT_ONCE, game.move_count - start):
                 return True
             start += AT_ONCE
         return False

@@ -11,7 +11,7 @@ from trionfi.engine.play.positions import stage_of
 from trionfi.engine.play.sights import Before, cards_in_words, in_words
 from trionfi.engine.players.player import Player
 from trionfi.engine.rules.basics import Card, Cards, Move, Phase, Seat
-from trionfi.engine.rules.code.script import Do, Pick
+from trionfi.engine.rules.code.script import LOOKED_AT, Do, Pick
 from trionfi.engine.rules.load import Rules
 from trionfi.grammar import tree
 
@@ -108,8 +108,7 @@ def tell_turn(game: Game, move: Move, seat: Seat | None = None) -> Iterator[str]
     rules, state, view, (offer, _, target, _) = game.rules, game.state, game.view, split_turn(move)
     table, mover, name = rules.program.table, state.turn, view.name(move)
     before, section = Before(rules, state, seat), stage_of(rules, state)
-    is_named = table.offer_picks[offer] in (Pick.CARD, Pick.RUN, Pick.COMBINATION)
-    cards = list(view.cards(move)) if is_named else []
+    cards = list(view.cards(move)) if table.offer_picks[offer] in LOOKED_AT else []
     game.play(move)
     if cards and seat is not None and not (state.witnesses[state.history_length - 1] >> seat) & 1:
         name, cards = move_name(rules, move | ITEM_BITS), []

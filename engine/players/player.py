@@ -24,7 +24,6 @@ from trionfi.engine.view import readers
 from trionfi.engine.view.binding import hand_over
 from trionfi.engine.view.handles import behind
 from trionfi.engine.view.interface import CLOSED, View, Window
-from trionfi.engine.view.viewpoint import Viewpoint
 
 
 class NotAMove(Exception):
@@ -38,14 +37,10 @@ class Surroundings(Protocol):
 
 
 @inline
-def _call_python(viewpoint: Viewpoint) -> Move:
+def _choose_in_python(view: View) -> Move:
+    viewpoint = behind(view)
     seat, move_count = viewpoint.game.turn, hand_over(viewpoint, readers.moves(viewpoint))
     return call_python(viewpoint.chairs[seat].function, move_count, viewpoint.moves[seat])
-
-
-@inline
-def _choose_in_python(view: View) -> Move:
-    return _call_python(behind(view))
 
 
 @functools.cache
@@ -75,13 +70,15 @@ class Player:
                     f"`{self.spec}` cannot play {rules.name}, because {error.reason}", "Try `rollout`."
                 ) from None
 
+    @property
+    def _call(self) -> Callable[..., Any]:
+        return self.scope.call if self.scope else operator.call
+
     def _policy(self, rules: Rules) -> int:
-        phase, call = hot_phase(rules.program), self.scope.call if self.scope else operator.call
+        phase, kinds = hot_phase(rules.program), tuple(map(type, self.options.values()))
         if not self.strategy.compiled:
             return _asking_python(phase).link()
-        routine: Routine = call(
-            compile_strategy, self.strategy, tuple(map(type, self.options.values())), phase
-        )
+        routine: Routine = self._call(compile_strategy, self.strategy, kinds, phase)
         return routine.link()
 
     def sit(self, window: Window, seat: Seat, decider: object = None) -> object:
@@ -102,7 +99,7 @@ class Player:
         body, listed = self.strategy.body, window.listed
         has_memory = inspect.isclass(body)
         make: Any = functools.partial(body, **self.options) if self.options else body
-        choose, call = make, self.scope.call if self.scope else operator.call
+        choose, call = make, self._call
         new_view = View.__new__
 
         def decide(move_count: int, moves_made: int) -> Move:

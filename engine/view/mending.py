@@ -176,10 +176,8 @@ def _try_two_swaps(trail: Trail, frame: int, other_frame: int) -> None:
     start, end = _reach(trail, card, one, frame, -1, False), _reach(trail, card, one, frame, 1, False)
     _swap(trail, card, one, start, end)
     if spot_of(trail, other_frame, card) != spot_of(trail, other_frame, other):
-        since, until = (
-            _reach(trail, card, other, other_frame, -1, False),
-            _reach(trail, card, other, other_frame, 1, False),
-        )
+        since = _reach(trail, card, other, other_frame, -1, False)
+        until = _reach(trail, card, other, other_frame, 1, False)
         _swap(trail, card, other, since, until)
         cards = only(card) | only(one) | only(other)
         if not trail.strays and _passes(trail, cards, min(start, since), max(end, until), 0):

@@ -29,7 +29,7 @@ from trionfi.engine.native.primitives import assume, pick
 from trionfi.engine.native.routines import inline
 from trionfi.engine.native.widths import SHORT_SET
 from trionfi.engine.rules.basics import MOST_PLAYERS, NOBODY, Card, Cards, Move, Phase, Seat
-from trionfi.engine.rules.code.script import Pick
+from trionfi.engine.rules.code.script import LOOKED_AT, Pick
 from trionfi.engine.rules.sections.tricks import InLastTrick
 from trionfi.engine.solver.search import best_chance
 from trionfi.engine.view.appraisal import Appraisal, appraise
@@ -121,7 +121,7 @@ def history(view: Viewpoint) -> History:
         entry = game.history[index]
         is_hidden = is_face_down(game, kind_of(entry), mover_of(entry), choice_of(entry))
         view.history[index] = entry | UNSEEN if is_hidden else entry
-        if _pick_of(game, entry) in (Pick.CARD, Pick.RUN, Pick.COMBINATION):
+        if _pick_of(game, entry) in LOOKED_AT:
             view.history[index] |= 0 if (game.witnesses[index] >> game.turn) & 1 else ITEM_BITS
     return make_history(no_cards(), 0, address_of(view.history), game.history_length)
 

@@ -61,6 +61,14 @@ def copy_table(world: GameState, game: GameState) -> None:
 
 
 @inline
+def copy_past_positions(world: GameState, game: GameState) -> None:
+    """Those by which repetitions are counted."""
+    length = game.history_length + 2
+    copy_bytes(world.positions, game.positions, 8 * length)
+    copy_bytes(world.earlier, game.earlier, 2 * length)
+
+
+@inline
 def _free_cards(trail: Trail) -> Cards:
     """Those of the last shuffle of which nothing has been learnt since. They need no swaps to be mixed."""
     last = pool = trail.frame_count - 1
@@ -150,8 +158,7 @@ def _make_world(trail: Trail, game: GameState, world: GameState) -> None:
             world.seen[seat] = game.seen_by_all | in_sight(world, seat)
             world.seen[seat] |= cards_with(trail, trail.frame_count, bit, bit)
     if game.rules.table.repeats:
-        copy_bytes(world.positions, game.positions, 8 * (moves + 2))
-        copy_bytes(world.earlier, game.earlier, 2 * (moves + 2))
+        copy_past_positions(world, game)
         for pile in each(game.occupied):
             card, true_card = world.top[pile], game.top[pile]
             while card != NO_CARD:

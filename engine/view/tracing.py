@@ -241,10 +241,8 @@ def _trace_action(trail: Trail, step: Step) -> None:
     if not is_chosen:
         _drop_marks(trail)
     if _is_telling(trail, reads) or (reads.sifts and not is_chosen and cards & ~pinned):
-        is_shown = step.do == Do.SHOW and number_of(game, step.number) in (
-            float(trail.game.turn),
-            float(ALL_SEATS),
-        )
+        with_me = (float(trail.game.turn), float(ALL_SEATS))
+        is_shown = step.do == Do.SHOW and number_of(game, step.number) in with_me
         _add_frame(trail, pinned | (cards if is_shown else no_cards()), cards, no_cards(), no_cards())
         _add_fact(trail, step, reads, cards, 0)
     if step.do == Do.SHUFFLE:

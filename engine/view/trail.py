@@ -9,8 +9,9 @@ from typing import Annotated
 from trionfi.engine.machine.moves import ITEM_BITS, target_of
 from trionfi.engine.machine.state import NO_CARD, ByCard, Choice, Contents, Fault, GameState, Stream
 from trionfi.engine.machine.tableau.choices import digest, list_moves, list_offer, offer_for, take_up
+from trionfi.engine.machine.tableau.combinations import alike_before
 from trionfi.engine.machine.vm import cards_of, holds, number_of
-from trionfi.engine.native.bits import below, count, each, first, no_cards, only
+from trionfi.engine.native.bits import count, each, first, no_cards, only
 from trionfi.engine.native.layout import Buffer, Byte, MovingPointer, Pointer
 from trionfi.engine.native.memory import Struct
 from trionfi.engine.native.primitives import pick
@@ -212,7 +213,7 @@ def _passed_over(board: GameState, alike: int, chosen: Cards) -> Cards:
     """Of cards that are alike a move takes the first. These might have been taken instead."""
     earlier = no_cards()
     for card in each(chosen):
-        earlier |= board.rules.table.tables[alike + card] & below(card) & board.lying[board.pile_of[card]]
+        earlier |= alike_before(board, alike, card)
     return earlier & ~chosen
 
 

@@ -5,7 +5,7 @@ from trionfi.engine.machine.flow import apply_move, step
 from trionfi.engine.machine.offers import move_at
 from trionfi.engine.machine.standing import lead_of, outcome_of, prospect_of, swing_of
 from trionfi.engine.machine.state import GameState, Stream
-from trionfi.engine.native.access import address_of, copy_bytes
+from trionfi.engine.native.access import address_of
 from trionfi.engine.native.calls import heed_signals
 from trionfi.engine.native.routines import inline, routine
 from trionfi.engine.rules.basics import Move, Phase, Seat
@@ -13,6 +13,7 @@ from trionfi.engine.view import sampling
 from trionfi.engine.view.handles import SERIALS, WorldHandle, handle_of
 from trionfi.engine.view.listing import Listing
 from trionfi.engine.view.readers import checked_move, checked_seat, held_by, listed
+from trionfi.engine.view.table_sampling import copy_past_positions
 from trionfi.engine.view.viewpoint import Viewpoint
 
 
@@ -45,8 +46,7 @@ def imagined(view: Viewpoint) -> GameState:
         sampling.sample(view.knowledge, view.game, game, view.streams[view.game.turn])
     else:  # a world is made up already
         sampling.copy_position(game, view.game)
-        copy_bytes(game.positions, view.game.positions, 8 * (game.history_length + 2))
-        copy_bytes(game.earlier, view.game.earlier, 2 * (game.history_length + 2))
+        copy_past_positions(game, view.game)
     return game
 
 

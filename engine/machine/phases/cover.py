@@ -1,6 +1,6 @@
 """A patience: matching top cards are covered from the stock."""
 
-from trionfi.engine.machine.moves import KIND_SHIFT, MoveKind, make_move
+from trionfi.engine.machine.moves import MoveKind, join, make_move
 from trionfi.engine.machine.patience.leftovers import score_showing
 from trionfi.engine.machine.patience.matches import add_wild, list_groups, list_natural
 from trionfi.engine.machine.patience.piles import lay, lift, open_pile
@@ -14,7 +14,7 @@ from trionfi.engine.native.routines import inline
 from trionfi.engine.rules.sections.cover import WILD_GROUP
 
 OPEN_PILE = 0  # the choice with no piles in it
-OPENING = MoveKind.COVER << KIND_SHIFT | OPEN_PILE
+OPENING = join(MoveKind.COVER, OPEN_PILE)
 _clear_piles = clearing(Piles)
 _beyond_groups = routine_for(lambda program: program.cover and not program.cover.only_groups)
 

@@ -25,7 +25,7 @@ from trionfi.engine.native.nth import nth
 from trionfi.engine.native.routines import hot_routine, inline, routine
 from trionfi.engine.rules.basics import MOST_MATCHES, Cards, Move
 from trionfi.engine.rules.code.places import EMPTY, NO_PILE
-from trionfi.engine.rules.code.script import Offer, Pick, Step
+from trionfi.engine.rules.code.script import LOOKED_AT, Offer, Pick, Step
 
 _RUNGS_AT_ONCE = 62
 
@@ -228,8 +228,7 @@ def _list_for(game: GameState, offer: Offer, target: int, cards: Cards, allowed:
 @inline
 def _offered(game: GameState, offer: Offer) -> Cards:
     cards = cards_of(game, offer.cards)
-    is_looked_at = offer.pick in (Pick.CARD, Pick.RUN, Pick.COMBINATION)
-    return cards & in_sight(game, game.turn) if is_looked_at else cards
+    return cards & in_sight(game, game.turn) if offer.pick in LOOKED_AT else cards
 
 
 @inline

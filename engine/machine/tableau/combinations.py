@@ -34,11 +34,9 @@ def _add(game: GameState, base: int, cards: Cards, naturals: Cards, last: Card) 
 
 
 @inline
-def _skips_alike(game: GameState, part: Part, cards: Cards, card: Card) -> bool:
-    """Whether a card that would do as well, from the same pile, is passed over."""
-    return bool(
-        game.rules.table.tables[part.alike + card] & cards & below(card) & game.lying[game.pile_of[card]]
-    )
+def alike_before(game: GameState, alike: int, card: Card) -> Cards:
+    """The cards of its pile that would do as well by that table. A move takes those first."""
+    return game.rules.table.tables[alike + card] & below(card) & game.lying[game.pile_of[card]]
 
 
 @inline
@@ -50,7 +48,8 @@ def _add_with_wild(game: GameState, part: Part, base: int, level: Level, wild: C
             cards, is_first = level.chosen, True
             for card in each(wild):
                 if choice & 1:
-                    is_first &= not (game.lists_moves and _skips_alike(game, part, wild & ~cards, card))
+                    if game.lists_moves:
+                        is_first &= not alike_before(game, part.alike, card) & wild & ~cards
                     cards |= only(card)
                 choice >>= 1
             if is_first:
@@ -116,7 +115,7 @@ def _list_part(game: GameState, part: Part, base: int, cards: Cards, least: int)
             part.run and not _joins_run(game, part, depth, card, count(wild))
         ):
             continue
-        if game.lists_moves and _skips_alike(game, part, cards & ~level.chosen, card):
+        if game.lists_moves and alike_before(game, part.alike, card) & cards & ~level.chosen:
             continue
         is_whole = (deeper.sum == total or not part.has_total) and (
             part.width == 1 or (depth + 1) % part.width == 0
@@ -200,12 +199,8 @@ def deadwood(game: GameState, combination: int, cards: Cards) -> Cards:
         meld, deeper = game.found[level.offset].cards, levels[depth + 1]
         level.offset += 1
         if not meld & ~level.pool:
-            deeper.pool, deeper.sum, deeper.offset, depth = (
-                level.pool ^ meld,
-                level.sum,
-                level.offset,
-                depth + 1,
-            )
+            deeper.pool, deeper.sum, deeper.offset = level.pool ^ meld, level.sum, level.offset
+            depth += 1
             for card in each(meld):
                 deeper.sum += game.rules.deck.points[card] + 1 / (MOST_CARDS * MOST_CARDS)
             if deeper.sum > best_sum:
