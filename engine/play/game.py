@@ -148,10 +148,10 @@ class Game:
         names = {fold(view.name(move)): move for move in reversed(view.moves)}
         if fold(name) in names:
             return names[fold(name)]
-        free = self.view_without_limits()
-        for move in free.moves if free else ():
-            if free and fold(free.name(move)) == fold(name) and (line := self.forbidding_line(move)):
-                raise IllegalMoveError(f"the rule `{line}` does not allow `{name}` now")
+        if free := self.view_without_limits():
+            for move in free.moves:
+                if fold(free.name(move)) == fold(name) and (line := self.forbidding_line(move)):
+                    raise IllegalMoveError(f"the rule `{line}` does not allow `{name}` now")
         try:
             cards = view.named(name)
         except ValueError:
@@ -197,10 +197,10 @@ class Game:
 
     def table(self, seat: Seat | None = None) -> TableSight:
         """In a game with places: the piles and counters as that seat sees them, or with every card open."""
-        if not self.rules.outline.plan or seat not in (None, *range(self.rules.players)):
-            raise refusal(
-                f"{self.rules.name} has no {f'seat {seat}' if self.rules.outline.plan else 'places'}"
-            )
+        if not self.rules.outline.plan:
+            raise refusal(f"{self.rules.name} has no places")
+        if seat not in (None, *range(self.rules.players)):
+            raise refusal(f"{self.rules.name} has no seat {seat}")
         return sight(self.rules, self.state, seat)
 
     def next_hand(self) -> None:

@@ -20,40 +20,26 @@ _FIRST_ROOM = 1 << 16
 class Logs:
     def __init__(self, rules: Rules, batch: Batch) -> None:
         self._rules, self._batch = rules, batch
-        self._cells: dict[str, NDArray[np.int64]] = {}
+        self._logs = batch.hand_log, batch.dealt_log, batch.move_log
         counters = rules.outline.plan.counters if rules.outline.plan and "tricks" in rules.sections else {}
         batch.trick_cell, batch.winner_cell = (
             counters[name].cells[0] if counters else -1 for name in ("trick number", "last winner")
         )
         batch.viewpoint.logged = np.nan
         if rules.several_hands or batch.records_moves:
-            for name in ("hand_log", "dealt_log", "move_log"):
-                cells = getattr(batch, name).ints  # those of the last batch: fresh memory is slow
-                self._attach(name, np.empty(_FIRST_ROOM, np.int64) if cells is None else cells, 0)
-
-    def _attach(self, name: str, cells: NDArray[np.int64], length: int) -> None:
-        log: Log = getattr(self._batch, name)
-        self._cells[name] = log.ints = log.floats = cells  # type: ignore[assignment]
-        log.room = len(cells)
-        log.length = log.hand_start = log.committed = length
+            for log in self._logs:  # the last batch's cells are used again, as fresh memory is slow
+                _attach(log, log.ints if log.room else np.empty(_FIRST_ROOM, np.int64), 0)
 
     def make_room(self) -> None:
         """Enlarge what overflowed, and forget the unfinished game, which is then played again."""
-        for name, cells in self._cells.items():
-            log: Log = getattr(self._batch, name)
-            room = np.resize(cells, 4 * log.length) if log.length > log.room else cells
-            self._attach(name, room, log.committed)
-
-    def _table(self, name: str, width: int) -> NDArray[np.int64]:
-        return self._cells[name][: getattr(self._batch, name).committed].reshape(-1, width).T.copy()
-
-    def _columns(self, name: str, columns: Sequence[str]) -> Columns:
-        return dict(zip(columns, self._table(name, len(columns)), strict=True))
+        for log in self._logs:
+            cells = np.resize(log.ints, 4 * log.length) if log.length > log.room else log.ints
+            _attach(log, cells, log.committed)
 
     def hands(self) -> Columns | None:
         if not self._rules.several_hands:
             return None
-        table = self._table("hand_log", len(HAND_COLUMNS) + len(self._rules.line_names))
+        table = _table(self._batch.hand_log, len(HAND_COLUMNS) + len(self._rules.line_names))
         columns: Columns = dict(zip(HAND_COLUMNS, table, strict=False))
         return columns | {
             "void": columns["void"].astype(bool),
@@ -64,7 +50,7 @@ class Logs:
     def dealt(self) -> Columns | None:
         if not self._batch.records_moves:
             return None
-        columns = self._columns("dealt_log", DEALT_COLUMNS)
+        columns = _columns(self._batch.dealt_log, DEALT_COLUMNS)
         names = [face.name for face in self._rules.deck.faces]
         table = self._rules.program.table
         places = [pile.name.partition(" of seat ")[0] for pile in table.piles] if table else names_of(Place)
@@ -76,7 +62,7 @@ class Logs:
     def moves(self) -> Columns | None:
         if not self._batch.records_moves:
             return None
-        columns = self._columns("move_log", MOVE_COLUMNS)
+        columns = _columns(self._batch.move_log, MOVE_COLUMNS)
         keys = np.stack([columns.pop(name) for name in ("move", "low cards", "high cards")], axis=1)
         # Elsewhere the move alone tells its cards, and sorts faster.
         cards_vary = self._rules.has(Phase.COVER) or self._rules.has(Phase.TURNS)
@@ -117,6 +103,20 @@ class Logs:
             "trick": np.where(in_trick, trick - 1, -1),
             "winner": winners[tricks],
         }
+
+
+def _attach(log: Log, cells: Any, length: int) -> None:
+    log.ints = log.floats = cells
+    log.room = len(cells)
+    log.length = log.hand_start = log.committed = length
+
+
+def _table(log: Log, width: int) -> NDArray[np.int64]:
+    return np.reshape(log.ints[: log.committed], (-1, width)).T.copy()
+
+
+def _columns(log: Log, names: Sequence[str]) -> Columns:
+    return dict(zip(names, _table(log, len(names)), strict=True))
 
 
 def _shared(names: set[str]) -> str:

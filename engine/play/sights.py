@@ -56,15 +56,17 @@ def _counters(rules: Rules, state: GameState) -> Iterator[tuple[str, str]]:
     written = {line.name.key for line in rules.own_lines("counters")}  # the engine's own may be secret
     for key, counter in rules.outline.plan.counters.items():
         for owner in range(len(counter.cells)) if key in written else ():
-            if counter.owner != Owner.PILE:
-                whose = {Owner.PLAYER: f" of seat {owner}", Owner.TEAM: f" of team {rules.teams[owner]}"}
-            elif state.lying[owner] & state.face_up:
-                whose = {Owner.PILE: f" of {rules.program.table.piles[owner].name}"}
-            else:
-                continue
-            name = counter.name + whose.get(counter.owner, "")
-            value, rungs = counted(state, counter, owner), rules.outline.plan.rungs.get(key, {})
-            yield name, rungs.get(int(value)) or _value(rules, counter, value)
+            if counter.owner != Owner.PILE or state.lying[owner] & state.face_up:
+                value, rungs = counted(state, counter, owner), rules.outline.plan.rungs.get(key, {})
+                yield _name(rules, counter, owner), rungs.get(int(value)) or _value(rules, counter, value)
+
+
+def _name(rules: Rules, counter: Counter, owner: int) -> str:
+    if counter.owner == Owner.PILE:
+        return f"{counter.name} of {rules.program.table.piles[owner].name}"
+    if counter.owner == Owner.TEAM:
+        return f"{counter.name} of team {rules.teams[owner]}"
+    return f"{counter.name} of seat {owner}" if counter.owner == Owner.PLAYER else counter.name
 
 
 def _value(rules: Rules, counter: Counter, value: float) -> str:
