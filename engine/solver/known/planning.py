@@ -65,14 +65,10 @@ class Searcher:
         for slot in sorted(survey.fields):
             if slot.field in ("counts", "kept"):
                 telling += _words(slot.field, range(slot.element, slot.element + 1))
-        others = (
-            _words(
-                name, range(len(table.piles) if name == "top" else max(survey.deck.size, len(table.piles)))
-            )
-            for name in layout_of(Tableau).fields
-            if name not in (*_OF_NO_CONSEQUENCE, "cursor", "mixer", "made")
-        )
-        return tuple(telling), tuple(sorted({*telling, *(word for words in others for word in words)}))
+        words, piles = set(telling), len(table.piles)
+        for name in layout_of(Tableau).fields.keys() - {*_OF_NO_CONSEQUENCE, "cursor", "mixer", "made"}:
+            words.update(_words(name, range(piles if name == "top" else max(survey.deck.size, piles))))
+        return tuple(telling), tuple(sorted(words))
 
     def _plan(self, building: Building, base: float) -> Packed:
         shortcuts = replace(self.shortcuts, building=building)
@@ -84,8 +80,7 @@ class Searcher:
         distance = terms.of(survey.table.distance)
         away = terms.within(distance.parts[0]) if distance.kind == "COUNT" else 0
         away = survey.piles() & (away if survey.goal_row is None else ~terms.row(survey.goal_row))
-        talons = (1 << talon.stock) | (1 << talon.waste)
-        stacks = away & survey.piles(is_ordered=True) & ~talons
+        stacks = away & survey.piles(is_ordered=True) & ~talon.piles
         builds = [line for line in survey.lines if line.targets & stacks & ~survey.piles(room=1)]
         fits = [union(line.fitting[card] for line in builds) for card in cards]
         tables = [int(mask.parts[1].value) for line in builds for mask in line.masks if mask.kind == "RUN"]

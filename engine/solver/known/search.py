@@ -99,7 +99,7 @@ def _try(search: Search, move: Move) -> None:
     """Add the position after the move, if it is new. The one before it is `nodes[0]`."""
     game, cuts, here = search.game, search.plan.shortcuts, search.nodes[0]
     source, target, card = source_of(move), target_of(move), item_of(move)
-    is_plain, is_split = cuts.plain[offer_of(move)], False
+    is_plain = cuts.plain[offer_of(move)]
     if is_plain:
         pick, top = game.rules.table.offer_picks[offer_of(move)], game.top[source]
         card = top if pick == Pick.FIXED else card

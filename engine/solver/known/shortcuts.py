@@ -12,6 +12,7 @@ from trionfi.engine.solver.known.terms import ANY_WAY, BURIED, OF_PILES, TOPS
 NO_OFFER = NO_CELL = -1
 _MOST_SHORTAGES = 48
 _SINGLE_PICKS = (Pick.CARD, Pick.RUN, Pick.FIXED)
+_KIN_PICKS = (Pick.SUIT, Pick.RANK)
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,13 @@ class Talon:
     cell: int = NO_CELL  # counts the redeals, if they are limited
     redeals: float = 0.0
     is_steady: bool = False  # turning it changes nothing about which cards the other moves allow
+
+    @property
+    def piles(self) -> PileSet:
+        return (1 << self.stock) | (1 << self.waste)
+
+    def is_turned_by(self, line: Line) -> bool:
+        return line.offer.number in (self.turning, self.redealing)
 
 
 @dataclass(frozen=True)
@@ -68,14 +76,14 @@ class Shortcuts:
 
 def find_shortcuts(survey: Survey) -> Shortcuts:
     talon = _talon(survey)
-    heaps = _heaps(survey) & ~((1 << talon.stock) | (1 << talon.waste))
+    heaps = _heaps(survey) & ~talon.piles
     plain = {line.offer.number for line in survey.lines if _is_plain(survey, line, heaps)}
-    others = [line for line in survey.lines if line.offer.number not in (talon.turning, talon.redealing)]
+    others = [line for line in survey.lines if not talon.is_turned_by(line)]
     are_plain = all(line.offer.number in plain for line in others)
     return Shortcuts(
         plain=tuple(number in plain for number in range(len(survey.table.offer_names))),
         refilled=union(survey.terms.of(step.piles).value for step in survey.refills),
-        reserves=union(survey.terms.within(survey.terms.of(step.cards)) for step in survey.refills),
+        reserves=union(map(survey.sources_of, survey.refills)),
         twin=_twins(survey, heaps),
         heaps=heaps,
         top_like=_top_like(survey, heaps),
@@ -87,9 +95,7 @@ def find_shortcuts(survey: Survey) -> Shortcuts:
 
 def _is_move(survey: Survey, line: Line) -> bool:
     """Its one effect is to move its cards onto its target."""
-    if not (
-        line.is_direct and len(line.effects) == 1 + len(line.refills) and line.offer.pick in _SINGLE_PICKS
-    ):
+    if not (line.is_direct and len(line.effects) == 1 + len(line.refills) and line.pick in _SINGLE_PICKS):
         return False
     step, of = line.effects[0], survey.terms.of
     is_its_own = survey.is_chosen(step) or of(step.cards) is line.cards
@@ -107,34 +113,32 @@ def _is_plain(survey: Survey, line: Line, heaps: PileSet) -> bool:
     uncovered_or_open = survey.piles(covers=0, covered_by=0) | survey.piles(sight=Sight.FACE_UP)
     if (line.sources | line.targets) & ~uncovered_or_open:
         return False
-    if line.offer.pick == Pick.FIXED:
+    if line.pick == Pick.FIXED:
         only_the_top = (line.sources & stacks, 0)
         return line.sources.bit_count() == 1 and survey.terms.sources(line.cards) == only_the_top
-    return line.offer.pick == Pick.CARD or not line.targets & ~stacks
+    return line.pick == Pick.CARD or not line.targets & ~stacks
 
 
 def _twins(survey: Survey, heaps: PileSet) -> tuple[int, ...]:
     """Cards of several piles are gathered from the left, and a deal goes across from there."""
-    terms, piles = survey.terms, survey.table.piles
+    piles = survey.table.piles
     apart = EVERYTHING if OF_PILES in survey.fields else heaps | survey.piles(is_ordered=False)
     for step in survey.effects:
         apart |= survey.gathered(step)
-        apart |= 0 if step.do == Do.MOVE else terms.among(terms.of(step.piles))
+        apart |= 0 if step.do == Do.MOVE else survey.targets_of(step)
     for line in survey.lines:
-        is_of_one_pile = line.offer.pick in (Pick.CARD, Pick.RUN, Pick.PILE, Pick.BLIND)
-        apart |= 0 if is_of_one_pile else EVERYTHING if line.offer.pick == Pick.RANK else line.sources
-        apart |= EVERYTHING if line.offer.pick == Pick.SUIT else 0
+        if line.pick not in (Pick.CARD, Pick.RUN, Pick.PILE, Pick.BLIND):  # which are of one pile
+            apart |= EVERYTHING if line.pick in _KIN_PICKS else line.sources
     return tuple(at if pile.twins & apart else next(members(pile.twins)) for at, pile in enumerate(piles))
 
 
 def _heaps(survey: Survey) -> PileSet:
-    terms = survey.terms
     taken = union(line.sources for line in survey.lines)
     taken |= survey.looked_at(BURIED, survey.lines, survey.values)
     for step in survey.effects:
         taken |= survey.gathered(step)
-        taken |= 0 if step.do in (Do.MOVE, Do.DEAL) else terms.among(terms.of(step.piles))
-    if any(line.offer.pick in (Pick.SUIT, Pick.RANK) for line in survey.lines):
+        taken |= 0 if step.do in (Do.MOVE, Do.DEAL) else survey.targets_of(step)
+    if any(line.pick in _KIN_PICKS for line in survey.lines):
         return 0
     alone = set_of(at for at, pile in enumerate(survey.table.piles) if pile.row == at)
     return alone & survey.piles(is_ordered=True) & ~taken
@@ -160,10 +164,10 @@ def _talon(survey: Survey) -> Talon:
 
 def _turning(survey: Survey, line: Line) -> Talon | None:
     terms, cards = survey.terms, line.cards
-    if not (line.is_direct and line.is_free and line.offer.pick == Pick.FIXED and len(line.effects) == 1):
+    if not (line.is_direct and line.is_free and line.pick == Pick.FIXED and len(line.effects) == 1):
         return None
     step, stock = line.effects[0], line.sources
-    waste = line.targets or terms.among(terms.of(step.piles))
+    waste = line.targets or survey.targets_of(step)
     is_open = all(fits == survey.deck.everything for fits in _entries(survey, line))
     if stock.bit_count() != 1 or waste.bit_count() != 1 or stock == waste or not is_open:
         return None
@@ -184,7 +188,7 @@ def _entries(survey: Survey, line: Line) -> list[Cards]:
 
 def _with_redeal(survey: Survey, line: Line, talon: Talon) -> Talon:
     of, when, has_stock = survey.terms.of, line.conditions[0], ("ANY", ("lying", talon.stock))
-    if not (line.is_direct and line.is_unlimited and line.offer.pick == Pick.FIXED and line.effects):
+    if not (line.is_direct and line.is_unlimited and line.pick == Pick.FIXED and line.effects):
         return talon
     *counting, step = line.effects
     is_turned_over = step.do == Do.DEAL and of(step.piles).means("constant", 1 << talon.stock)
@@ -204,27 +208,24 @@ def _with_redeal(survey: Survey, line: Line, talon: Talon) -> Talon:
 def _is_left_alone(survey: Survey, talon: Talon) -> bool:
     """Other moves may take the top of the waste, and do nothing else with the talon."""
     terms, stock, waste = survey.terms, 1 << talon.stock, 1 << talon.waste
-    others = [line for line in survey.lines if line.offer.number not in (talon.turning, talon.redealing)]
-    own = [step for line in survey.lines if line not in others for step in line.effects]
-    steps = [step for step in survey.steps if not any(step is each for each in own)]
-    values = [terms.of(part) for step in steps for part in (step.cards, step.piles, step.number, step.cell)]
-    values += survey.beside_steps
+    others = [line for line in survey.lines if not talon.is_turned_by(line)]
+    own = {id(step) for line in survey.lines if talon.is_turned_by(line) for step in line.effects}
+    values = survey.values_with([step for step in survey.steps if id(step) not in own])
     touched = survey.looked_at(ANY_WAY, others, values)
     for line in others:
         sources = terms.sources(line.cards)
-        takes_top = sources and not sources[1] & waste and line.offer.pick in (Pick.CARD, Pick.RUN)
+        takes_top = sources and not sources[1] & waste and line.pick in (Pick.CARD, Pick.RUN)
         touched |= line.targets | (line.sources & ~(waste if takes_top and line.targets else 0))
-        touched |= EVERYTHING if line.offer.pick in (Pick.SUIT, Pick.RANK) else 0
+        touched |= EVERYTHING if line.pick in _KIN_PICKS else 0
         values += [line.cards, *line.masks, *line.conditions, terms.of(line.offer.piles)]
         for step in line.effects:
-            piles = terms.of(step.piles)
-            touched |= 0 if piles.kind == "choice.target" else terms.among(piles)
+            touched |= 0 if terms.of(step.piles).kind == "choice.target" else survey.targets_of(step)
             touched |= survey.gathered(step)
             touched |= line.sources if step.do == Do.SWAP else 0
     fitting = survey.piles(is_ordered=True, covers=0, covered_by=0)
     roomy = all(survey.table.piles[at].room >= survey.deck.size for at in (talon.stock, talon.waste))
     return (
-        not touched & (stock | waste)
+        not touched & talon.piles
         and roomy
         and bool(fitting & survey.piles(sight=Sight.FACE_UP) & waste and fitting & stock)
         and not any(Slot("counts", talon.cell) in value.fields for value in values)
@@ -241,14 +242,12 @@ def _building(survey: Survey, lines: list[Line]) -> Building:
     founding, builds = foundings[0], [line for line in lines if line is not foundings[0]]
     for line in lines:
         piles, is_known = terms.sources(line.cards), terms.of(line.offer.piles).kind == "constant"
-        if not (piles and is_known and line.offer.pick != Pick.FIXED):
+        if not (piles and is_known and line.pick != Pick.FIXED):
             return Building()
-        is_buried = piles[1] & (foundations if line.offer.pick == Pick.RUN else ordered)
+        is_buried = piles[1] & (foundations if line.pick == Pick.RUN else ordered)
         if is_buried or line.sources & ~(_shown(survey) & survey.piles(covers=0, covered_by=0)):
             return Building()
-    is_simple = (
-        founding.offer.pick == Pick.CARD and founding.is_steady and all(line.is_free for line in builds)
-    )
+    is_simple = founding.pick == Pick.CARD and founding.is_steady and all(line.is_free for line in builds)
     if not is_simple or founding.targets != foundations or founding.sources & foundations:
         return Building()
     stacks = ordered & ~survey.piles(room=1)
@@ -281,21 +280,20 @@ def _with_safe_moves(survey: Survey, founding: Line, builds: list[Line], buildin
                 needs[card] |= 1 << under
         for middle in range(len(needs)):
             needs = [cards | needs[middle] if (cards >> middle) & 1 else cards for cards in needs]
-    singly = all(line.offer.pick == Pick.CARD and not line.sources & ~founding.sources for line in builds)
+    singly = all(line.pick == Pick.CARD and not line.sources & ~founding.sources for line in builds)
     return replace(building, bases=bases, needs=tuple(needs), may_follow=singly and not may_return)
 
 
 def _with_columns(survey: Survey, builds: list[Line], building: Building) -> Building:
     terms, carried = survey.terms, building.carried
-    if len(builds) != 1 or builds[0].offer.pick != Pick.RUN:
+    if len(builds) != 1 or builds[0].pick != Pick.RUN:
         return building
     columns, sources = builds[0].targets, terms.sources(builds[0].cards)
     takes_whole_columns = sources and (sources[1] & survey.piles(is_ordered=True)) == columns
     if not (takes_whole_columns and survey.are_alike(columns)):
         return building
     if any(
-        terms.within(terms.of(step.cards)) & columns or terms.of(step.piles).value != columns
-        for step in survey.refills
+        survey.sources_of(step) & columns or terms.of(step.piles).value != columns for step in survey.refills
     ):
         return building
     reached, ring = list(carried), 1
@@ -310,10 +308,8 @@ def _shortages(survey: Survey, heaps: PileSet) -> tuple[Shortage, ...]:
     """Where some piles have to be cleared onto one heap, card by card, and each card covers another."""
     terms, cards, lines = survey.terms, range(survey.deck.size), survey.lines
     cleared = survey.win.parts[1].parts[0] if survey.win.means("SUBTRACT", 1, ("ANY",)) else survey.win
-    is_simple = all(
-        _is_move(survey, line) and line.offer.pick != Pick.RUN and not line.refills for line in lines
-    )
-    is_simple &= all(line.offer.pick == Pick.CARD or _is_plain(survey, line, heaps) for line in lines)
+    is_simple = all(_is_move(survey, line) and line.pick != Pick.RUN and not line.refills for line in lines)
+    is_simple &= all(line.pick == Pick.CARD or _is_plain(survey, line, heaps) for line in lines)
     if not (cleared.kind == "lying" and is_simple and heaps.bit_count() == 1):
         return ()
     if any(line.targets != heaps for line in lines):

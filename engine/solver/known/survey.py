@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from trionfi.engine.rules.basics import EVERYTHING, Cards, members, set_of, union
 from trionfi.engine.rules.code.bytecode import Slot
 from trionfi.engine.rules.code.places import EMPTY, PileSet
-from trionfi.engine.rules.code.script import Do, Offer, Step
+from trionfi.engine.rules.code.script import Do, Offer, Pick, Step
 from trionfi.engine.rules.program import Program
 from trionfi.engine.solver.known.terms import Term, Terms
 
@@ -29,6 +29,10 @@ class Line:
     effects: tuple[Step, ...]
     refills: tuple[Step, ...]  # those of them that at most move the top of one pile to a space
     is_direct: bool  # its other effects are certain, and then the game goes on as after any other move
+
+    @property
+    def pick(self) -> Pick:
+        return self.offer.pick
 
     @property
     def is_unlimited(self) -> bool:
@@ -61,11 +65,10 @@ class Survey:
         self.steps = [script[at] for at in sorted(set[int]().union(*reaches))]
 
         # What is worked out once play has begun, other than the offers.
-        parts = [(step.cards, step.piles, step.number, step.cell) for step in self.steps]
         shapes = (shape for combination in self.table.combinations for shape in combination.shapes)
         matches = ((part.cards, part.wild, part.total) for shape in shapes for part in shape.parts)
-        self.beside_steps = [self.win, *(of(formula) for match in matches for formula in match)]
-        self.values = [*self.beside_steps, *(of(formula) for part in parts for formula in part)]
+        self._beside_steps = [self.win, *(of(formula) for match in matches for formula in match)]
+        self.values = self.values_with(self.steps)
         parts = [(each.when, each.is_allowed, each.piles, each.cards) for each in offers]
         formulas = [formula for part in parts for formula in part]
         formulas += [mask for offer in offers for mask in (offer.allowed, offer.allowed_there)]
@@ -100,7 +103,7 @@ class Survey:
         """With a test before it, which passes over nothing else and asks only about spaces."""
         (test, step), terms = self.table.script[at - 1 : at + 1], self.terms
         cards, row = terms.of(step.cards), terms.of(step.piles)
-        pile, is_row = terms.within(cards), row.kind == "constant" and row.value.bit_count() > 1
+        pile, is_row = self.sources_of(step), row.kind == "constant" and row.value.bit_count() > 1
         is_top = terms.sources(cards) == (pile & self.piles(is_ordered=True), 0) and pile.bit_count() == 1
         asks = terms.of(test.number).fields == {Slot("occupied")} and test.do == Do.JUMP_UNLESS
         goes_on = test.jump == at + 1 or (
@@ -127,8 +130,8 @@ class Survey:
             of(offer.cards),
             (of(offer.allowed), of(offer.allowed_there)),
             (of(offer.when), of(offer.is_allowed)),
-            self.terms.within(of(offer.cards)) & self.piles(),
-            self.terms.among(of(offer.piles)) & self.piles(),
+            self.sources_of(offer) & self.piles(),
+            self.targets_of(offer) & self.piles(),
             self.table.tables[offer.fitting : offer.fitting + EMPTY + 1],
             tuple(script[at] for at in effects),
             tuple(script[at] for at in refills),
@@ -151,9 +154,20 @@ class Survey:
     def is_chosen(self, step: Step) -> bool:
         return self.terms.of(step.cards).kind == "choice.cards"
 
+    def values_with(self, steps: list[Step]) -> list[Term]:
+        """What those instructions work out, and the win and the combinations."""
+        formulas = (each for step in steps for each in (step.cards, step.piles, step.number, step.cell))
+        return [*self._beside_steps, *map(self.terms.of, formulas)]
+
+    def sources_of(self, part: Step | Offer) -> PileSet:
+        return self.terms.within(self.terms.of(part.cards))
+
+    def targets_of(self, part: Step | Offer) -> PileSet:
+        return self.terms.among(self.terms.of(part.piles))
+
     def gathered(self, step: Step) -> PileSet:
         """Where it may take cards from, other than those that the move chose."""
-        return 0 if self.is_chosen(step) else self.terms.within(self.terms.of(step.cards))
+        return 0 if self.is_chosen(step) else self.sources_of(step)
 
     def looked_at(self, ways: frozenset[str], lines: list[Line], values: list[Term]) -> PileSet:
         """By those values, or in offering a card of another pile."""

@@ -4,6 +4,7 @@ Every answer errs towards more piles, and an operation that is not known here de
 """
 
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from trionfi.engine.machine.state import Hands, Remembered, Sheet
@@ -91,14 +92,10 @@ class Terms:
     def row(self, row: int) -> PileSet:
         return set_of(at for at, pile in enumerate(self._program.table.piles) if row in (at, pile.row))
 
-    def _joined(self, term: Term, of_parts: list[PileSet]) -> PileSet:
-        one, other = of_parts
-        return one & other if term.kind == "BOTH" else one if term.kind == "EXCEPT" else one | other
-
     def _within(self, cards: Term) -> PileSet:
         """Where one of these cards may lie."""
         if cards.kind in _JOINS:
-            return self._joined(cards, list(map(self.within, _joined_parts(cards))))
+            return _joined(cards, self.within)
         if cards.kind in ("CARDS_IN", "TOP", "BOTTOM"):
             return self.among(cards.parts[0])
         if cards.kind == "lying":
@@ -108,7 +105,7 @@ class Terms:
     def _among(self, piles: Term) -> PileSet:
         """What may be one of these piles."""
         if piles.kind in _JOINS:
-            return self._joined(piles, list(map(self.among, _joined_parts(piles))))
+            return _joined(piles, self.among)
         if piles.kind == "NTH_PILE":
             return self.among(piles.parts[0])
         return {"constant": piles.value, "choice.target": self.targets}.get(piles.kind, EVERYTHING)
@@ -131,10 +128,10 @@ class Terms:
             looks = self._leaves(term)[0] & ways
             own = self.among(term) if "occupied" in looks else self.within(term) if looks else 0
             return own | self.sifts(term, ways)
-        if term.kind.partition(".")[0] in _APART_FROM_PILES:
-            return union(self.depends(part, ways) for part in term.parts)
         is_about_places = term.kind in ("PILES_OF", "move_count") and ways != ANY_WAY
-        return union(self.depends(part, ways) for part in term.parts) if is_about_places else EVERYTHING
+        if is_about_places or term.kind.partition(".")[0] in _APART_FROM_PILES:
+            return union(self.depends(part, ways) for part in term.parts)
+        return EVERYTHING
 
     def sources(self, cards: Term) -> tuple[PileSet, PileSet] | None:
         """The piles whose tops are among these cards, and those of which all are; None for other sets."""
@@ -149,3 +146,8 @@ class Terms:
 
 def _joined_parts(term: Term) -> tuple[Term, ...]:
     return term.parts[1:] if term.kind == "CHOOSE_SET" else term.parts[:2]
+
+
+def _joined(term: Term, piles_of: Callable[[Term], PileSet]) -> PileSet:
+    one, other = map(piles_of, _joined_parts(term))
+    return one & other if term.kind == "BOTH" else one if term.kind == "EXCEPT" else one | other
