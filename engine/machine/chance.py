@@ -40,7 +40,7 @@ def derive(key: int, number: int) -> int:
 
 @inline
 def hand_stream(game: GameState, purpose: int) -> int:
-    return derive(game.deal_key, purpose | game.attempt << 16 | game.hand_number)
+    return derive(game.deal_key, purpose | (game.attempt << 16) | game.hand_number)
 
 
 @inline

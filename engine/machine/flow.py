@@ -69,7 +69,7 @@ def finish(game: GameState) -> None:
 @_with_phases
 def go_on(game: GameState, earliest: int) -> None:
     """Begin each phase that the game has from `earliest` on, until someone is on turn; or score."""
-    ahead = game.rules.phases >> earliest << earliest
+    ahead = (game.rules.phases >> earliest) << earliest
     while ahead and not game.is_void:
         game.phase = first_bit(ahead)
         if Phase.DEAL < game.rules.tricks.trumps_after < game.phase:
@@ -98,7 +98,7 @@ def _apply_before_play(game: GameState, choice: int) -> bool:
 
 @inline
 def note_move(game: GameState, move: Move) -> None:
-    game.history[game.history_length] = game.turn << SEAT_SHIFT | move
+    game.history[game.history_length] = (game.turn << SEAT_SHIFT) | move
     game.history_length += 1
 
 

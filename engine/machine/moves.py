@@ -38,7 +38,7 @@ class MoveKind(IntEnum):
 
 
 def join(kind: int, choice: int) -> Move:
-    return kind << KIND_SHIFT | choice
+    return (kind << KIND_SHIFT) | choice
 
 
 make_move = inline(join)  # for compiled code
@@ -63,7 +63,7 @@ def mover_of(entry: int) -> Seat:
 def make_turn(offer: int, source: int, target: int, item: int) -> Move:
     """The item is the card, pile, number or player chosen, or a digest of the cards."""
     return make_move(
-        MoveKind.TURN, offer << OFFER_SHIFT | source << SOURCE_SHIFT | target << TARGET_SHIFT | item
+        MoveKind.TURN, (offer << OFFER_SHIFT) | (source << SOURCE_SHIFT) | (target << TARGET_SHIFT) | item
     )
 
 
@@ -74,12 +74,12 @@ def offer_of(move: Move) -> int:
 
 @inline
 def source_of(move: Move) -> int:
-    return move >> SOURCE_SHIFT & PILE_BITS
+    return (move >> SOURCE_SHIFT) & PILE_BITS
 
 
 @inline
 def target_of(move: Move) -> int:
-    return move >> TARGET_SHIFT & PILE_BITS
+    return (move >> TARGET_SHIFT) & PILE_BITS
 
 
 @inline
@@ -90,7 +90,7 @@ def item_of(move: Move) -> int:
 def split_turn(move: Move) -> tuple[int, int, int, int]:
     """What `make_turn` was given, for Python."""
     offer = (move & CHOICE_BITS) >> OFFER_SHIFT
-    return offer, move >> SOURCE_SHIFT & PILE_BITS, move >> TARGET_SHIFT & PILE_BITS, move & ITEM_BITS
+    return offer, (move >> SOURCE_SHIFT) & PILE_BITS, (move >> TARGET_SHIFT) & PILE_BITS, move & ITEM_BITS
 
 
 def split(move: Move) -> tuple[MoveKind, int]:

@@ -27,7 +27,7 @@ def offer_within(game: GameState, kind: int, choices: Cards, duties: Duties) -> 
     game.duties = duties
     if duties.is_plain:
         free = choices & duties.plain_free
-        rest = _narrowed(choices ^ free, duties.plain_fixed | duties.plain_of_suit & game.led_suit)
+        rest = _narrowed(choices ^ free, duties.plain_fixed | (duties.plain_of_suit & game.led_suit))
     else:
         _work_out(game, duties)
         free = choices & cards_at(game, duties.free)
@@ -85,7 +85,7 @@ def is_legal(game: GameState, move: Move) -> bool:
     if game.phase == Phase.TURNS:
         start = 0
         while start < game.move_count:
-            at = first_bit(equal_among(address_of(game.options) + WORD * start, move) | 1 << AT_ONCE)
+            at = first_bit(equal_among(address_of(game.options) + WORD * start, move) | (1 << AT_ONCE))
             if at < min(AT_ONCE, game.move_count - start):
                 return True
             start += AT_ONCE
@@ -100,8 +100,8 @@ def is_legal(game: GameState, move: Move) -> bool:
         return found
     choice = move ^ make_move(game.kind, 0)
     if 0 <= choice < HALF_SET:
-        return low_half(game.legal) >> choice & 1 == 1
-    return HALF_SET <= choice < MOST_CARDS and high_half(game.legal) >> choice - HALF_SET & 1 == 1
+        return ((low_half(game.legal) >> choice) & 1) == 1
+    return HALF_SET <= choice < MOST_CARDS and ((high_half(game.legal) >> (choice - HALF_SET)) & 1) == 1
 
 
 @routine

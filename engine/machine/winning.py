@@ -23,12 +23,12 @@ def claim_of(game: GameState, card: Card, contenders: Cards) -> int:
 @inline
 def beats_table(game: GameState, claim: int) -> bool:
     """Only power decides: the bytes for the card and the seat are filled up on the table's side."""
-    return claim > (game.winning | POWER_STEP - 1) - game.rules.tricks.tie_bonus
+    return claim > (game.winning | (POWER_STEP - 1)) - game.rules.tricks.tie_bonus
 
 
 @inline
 def _signed_byte(bits: int) -> int:
-    return (bits & 0xFF ^ 0x80) - 0x80
+    return ((bits & 0xFF) ^ 0x80) - 0x80
 
 
 @inline

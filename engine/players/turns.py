@@ -92,7 +92,7 @@ def _in_phase(choose: _Choose, phase: Phase, apply: Callable[[GameState, int], b
         game, status = behind(view).game, _Turn.GOES_ON.value
         seats = behind(view).chairs[game.turn].same_policy
         assume(phase != Phase.TRICKS or game.kind == MoveKind.PLAY)
-        while status == _Turn.GOES_ON and seats >> game.turn & 1:
+        while status == _Turn.GOES_ON and (seats >> game.turn) & 1:
             status = take_turn(view)
         return status
 
@@ -104,7 +104,7 @@ def _in_any_phase(choose: _Choose) -> _Play:
         viewpoint = behind(view)
         game = viewpoint.game
         phase, seats = game.phase, viewpoint.chairs[game.turn].same_policy
-        while game.phase == phase and seats >> game.turn & 1:
+        while game.phase == phase and (seats >> game.turn) & 1:
             viewpoint.move = choose(view)
             if not (viewpoint.may_move and is_legal(game, viewpoint.move)):
                 return _Turn.NOT_MADE

@@ -203,7 +203,7 @@ def _likely_among(known: Knowledge, card: Card, places: int) -> int:
     """Without the discards that it could reach only if a duty gave way, unless that leaves none."""
     likely = places
     for seat in range(MOST_PLAYERS):
-        likely &= ~((not has(known.likely[seat], card)) << DISCARDS + seat)
+        likely &= ~((not has(known.likely[seat], card)) << (DISCARDS + seat))
     return likely if likely else places
 
 

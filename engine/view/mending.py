@@ -35,7 +35,7 @@ _WORK_OF_A_FACT = 100  # against 1 for a frame
 @inline
 def _rarely(stream: Stream, bits: int) -> int:
     """Mostly 0. Each next number is 2**bits times rarer."""
-    return first_bit(random_bits(stream) | 1 << 62) // bits
+    return first_bit(random_bits(stream) | (1 << 62)) // bits
 
 
 @inline
@@ -46,7 +46,7 @@ def _earlier(stream: Stream, frame: int) -> int:
 
 @inline
 def _is_broken(cell: int, spot: int) -> int:
-    return int((cell >> PIN_SHIFT != 0) & (cell >> PIN_SHIFT != spot & SPOT_BITS))
+    return int(((cell >> PIN_SHIFT) != 0) & ((cell >> PIN_SHIFT) != (spot & SPOT_BITS)))
 
 
 @routine
@@ -55,7 +55,7 @@ def _reach(trail: Trail, one: Card, other: Card, frame: int, step: int, heeds_pi
     meetings, was_apart = _rarely(trail.chance, 2), True
     while 0 <= frame < trail.frame_count:
         cell, other_cell = trail.cells[row_of(trail, frame) + one], trail.cells[row_of(trail, frame) + other]
-        is_apart = (cell ^ other_cell) & SPOT_BITS != 0
+        is_apart = ((cell ^ other_cell) & SPOT_BITS) != 0
         meetings -= was_apart and not is_apart
         if meetings < 0:
             break

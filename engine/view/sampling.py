@@ -79,7 +79,7 @@ def _swap(known: Knowledge, one: int, other: int, likely: bool) -> bool:
     """Exchange the places of two listed cards, if each may lie where the other does."""
     card, other_card = known.cards[one], known.cards[other]
     here, there = known.place_of[card], known.place_of[other_card]
-    fits = _places(known, card, likely) >> there & _places(known, other_card, likely) >> here & 1 == 1
+    fits = ((_places(known, card, likely) >> there) & (_places(known, other_card, likely) >> here) & 1) == 1
     known.place_of[card], known.place_of[other_card] = pick(fits, there, here), pick(fits, here, there)
     return fits
 
@@ -98,7 +98,7 @@ def _spread(known: Knowledge, stream: Stream, likely: bool) -> bool:
             if evictions > 20 * cards or index == 0:
                 return False
             other = known.cards[random_below(stream, index + 1)]
-            if other != card and _places(known, card, likely) >> known.place_of[other] & 1:
+            if other != card and (_places(known, card, likely) >> known.place_of[other]) & 1:
                 known.place_of[card], card = known.place_of[other], other
                 place = _random_place(known, _places(known, card, likely), stream)
         known.place_of[card] = place

@@ -80,7 +80,7 @@ def _free_cards(trail: Trail) -> Cards:
         return free
     for card in each(free):
         for frame in range(last, pool, -1):
-            if spot_of(trail, frame, card) & (ORDERED | MARKED) != ORDERED:
+            if (spot_of(trail, frame, card) & (ORDERED | MARKED)) != ORDERED:
                 free ^= only(card)
                 break
     for index in range(trail.frames[pool].first_fact, trail.fact_count):
@@ -154,7 +154,7 @@ def _make_world(trail: Trail, game: GameState, world: GameState) -> None:
     recall(trail, world.made, trail.made, trail.frame_count + 1)
     for seat in range(game.rules.players):
         if seat != game.turn:
-            bit = 1 << KNOWN_SHIFT + seat
+            bit = 1 << (KNOWN_SHIFT + seat)
             world.seen[seat] = game.seen_by_all | in_sight(world, seat)
             world.seen[seat] |= cards_with(trail, trail.frame_count, bit, bit)
     if game.rules.table.repeats:

@@ -53,15 +53,15 @@ _copy_tableau = copying(Tableau)
 def _read_spots(trail: Trail) -> None:
     game, spots = trail.replay, trail.truth
     for card in range(trail.size):
-        spots[card] = SPOT | game.pile_of[card] | has(game.face_up, card) * FACE_UP
+        spots[card] = SPOT | game.pile_of[card] | (has(game.face_up, card) * FACE_UP)
         spots[card] |= has(game.exposed, card) * EXPOSED
     for pile in each(game.occupied):
         card, height = game.top[pile], count(game.lying[pile])
         while card != NO_CARD:
             height -= 1
-            spots[card] |= ORDERED | height << HEIGHT_SHIFT | (card == game.top[pile]) * TOP
+            spots[card] |= ORDERED | (height << HEIGHT_SHIFT) | ((card == game.top[pile]) * TOP)
             for seat in range(game.rules.players):
-                spots[card] |= has(game.seen[seat], card) << KNOWN_SHIFT + seat
+                spots[card] |= has(game.seen[seat], card) << (KNOWN_SHIFT + seat)
             card = game.under[card]
 
 
@@ -91,10 +91,11 @@ def _add_frame(trail: Trail, pinned: Cards, marked: Cards, leading: Cards, poole
     _read_spots(trail)
     for card in range(trail.size):
         before, spot = trail.cells[row + card], trail.truth[card]
-        spot = POOL if has(pooled, card) else spot | has(marked, card) * MARKED | has(leading, card) * LEADING
+        spot |= (has(marked, card) * MARKED) | (has(leading, card) * LEADING)
+        spot = POOL if has(pooled, card) else spot
         trail.truth[card], trail.cells[row + card] = spot, spot_of(trail, frame - 1, card)
         if spot != before:
-            index, changes, change = changes, changes + 1, before << PIN_SHIFT | spot
+            index, changes, change = changes, changes + 1, (before << PIN_SHIFT) | spot
             while index and trail.changes[index - 1] > change:
                 trail.changes[index], index = trail.changes[index - 1], index - 1
             trail.changes[index] = change
@@ -211,7 +212,7 @@ def _trace_move(trail: Trail, step: Step) -> None:
     if offer.pick == Pick.BLIND:
         draw_blind(game)
     is_looked_at, cards = offer.pick in LOOKED_AT, game.choice.cards
-    is_witnessed = is_looked_at and witnesses >> trail.game.turn & 1 == 1
+    is_witnessed = is_looked_at and ((witnesses >> trail.game.turn) & 1) == 1
     copy_bytes(chosen, game.choice, _CHOICE_SIZE)
     chosen.is_marked, chosen.is_hidden = Pick.NOTHING < offer.pick < Pick.SUIT, False
     if chosen.is_marked:
@@ -224,7 +225,7 @@ def _trace_move(trail: Trail, step: Step) -> None:
     if _is_in_doubt(trail, step, offer.reads) or (
         offer.reads.alike >= 0 and _are_hidden(trail, game.choice.source)
     ):
-        move = entry & MOVE_BITS | (ITEM_BITS if is_looked_at else 0)
+        move = (entry & MOVE_BITS) | (ITEM_BITS if is_looked_at else 0)
         _add_fact(trail, step, offer.reads, cards if chosen.is_marked else no_cards(), move)
     # The worlds get this history.
     game.history[index] = entry | (ITEM_BITS if is_looked_at and not is_witnessed else 0)

@@ -144,7 +144,7 @@ def pile_at(spot: int) -> int:
 
 @inline
 def height_at(spot: int) -> int:
-    return spot >> HEIGHT_SHIFT & NO_PILE
+    return (spot >> HEIGHT_SHIFT) & NO_PILE
 
 
 @routine
@@ -152,7 +152,7 @@ def cards_with(trail: Trail, frame: int, bits: int, wanted: int) -> Cards:
     """Those whose spots have that value in those bits."""
     cards, row = no_cards(), row_of(trail, frame)
     for card in range(trail.size):
-        if trail.cells[row + card] & bits == wanted:
+        if (trail.cells[row + card] & bits) == wanted:
             cards |= only(card)
     return cards
 
@@ -169,8 +169,8 @@ def _toggle(trail: Trail, card: Card) -> None:
     board.lying[pile] ^= cards
     board.lying[row] ^= cards if row != pile else no_cards()
     board.occupied = pick(bool(board.lying[pile]), board.occupied | only(pile), board.occupied & ~only(pile))
-    board.face_up ^= pick(spot & FACE_UP != 0, cards, no_cards())
-    board.exposed ^= pick(spot & EXPOSED != 0, cards, no_cards())
+    board.face_up ^= pick((spot & FACE_UP) != 0, cards, no_cards())
+    board.exposed ^= pick((spot & EXPOSED) != 0, cards, no_cards())
     if spot & TOP:
         board.top[pile] = NO_CARD
 
@@ -230,7 +230,7 @@ def _move_misses(trail: Trail, fact: Fact, step: Step) -> int:
         return 0
     if offer.pick in LOOKED_AT:
         card = first(cards_with(trail, fact.frame, LEADING, LEADING) if offer.pick == Pick.RUN else chosen)
-        move = move ^ ITEM_BITS | (digest(chosen) if offer.pick == Pick.COMBINATION else card)
+        move = (move ^ ITEM_BITS) | (digest(chosen) if offer.pick == Pick.COMBINATION else card)
     board.turn, board.move_count, is_plain = step.seat, 0, offer.pick == Pick.CARD and offer.is_plain
     if offer.reads.is_of_others:
         list_moves(board, step)
@@ -261,7 +261,7 @@ def misses_of(trail: Trail, index: int) -> int:
     else:
         recall(trail, board.choice, fact.choice, fact.choice.frame)
         cards = cards_with(trail, fact.frame, MARKED, MARKED) if step.do >= Do.MOVE else fact.cards
-        misses = count(cards_of(board, step.cards) & board.rules.deck.everything ^ cards)
+        misses = count((cards_of(board, step.cards) & board.rules.deck.everything) ^ cards)
         misses += number_of(board, step.number) != fact.number or number_of(board, step.cell) != fact.cell
         misses += cards_of(board, step.piles) != fact.piles
     return misses + (board.fault != Fault.NONE)

@@ -29,9 +29,9 @@ def list_natural(game: GameState) -> None:
         return
     waiting = 0
     if len(rules.waiting):
-        waiting = rules.waiting[unready & 255] | rules.waiting[256 + (unready >> 8 & 255)]
-        waiting |= rules.waiting[512 + (unready >> 16 & 255)] | rules.waiting[768 + (unready >> 24 & 255)]
-    ready = ~waiting & (1 << min(len(rules.patterns), SIEVED)) - 1
+        waiting = rules.waiting[unready & 255] | rules.waiting[256 + ((unready >> 8) & 255)]
+        waiting |= rules.waiting[512 + ((unready >> 16) & 255)] | rules.waiting[768 + ((unready >> 24) & 255)]
+    ready = ~waiting & ((1 << min(len(rules.patterns), SIEVED)) - 1)
     while ready:
         search = rules.searches[first_bit(ready)]
         if search.is_simple and game.move_count + game.piles * game.piles < MOST_MATCHES:
@@ -49,10 +49,10 @@ def _list_simple(game: GameState, search: Search) -> None:
     ones, others = game.group_piles[search.first], game.group_piles[search.last]
     listed, is_same = game.move_count, ones == others
     while ones:
-        one, ones = ones & -ones, ones & ones - 1
+        one, ones = ones & -ones, ones & (ones - 1)
         left = one if len(search.groups) == 1 else ones if is_same else others
         while left:
-            game.options[listed], listed = make_move(MoveKind.COVER, one | left & -left), listed + 1
+            game.options[listed], listed = make_move(MoveKind.COVER, one | (left & -left)), listed + 1
             left &= left - 1
     game.move_count = listed
 
@@ -133,8 +133,8 @@ def _add_combinations(game: GameState, pattern: Pattern, search: Search, wild: i
         if not untried:
             depth -= 1
             continue
-        game.candidates[depth] = untried & untried - 1
-        piles = game.chosen[depth] | untried & -untried
+        game.candidates[depth] = untried & (untried - 1)
+        piles = game.chosen[depth] | (untried & -untried)
         if depth + 1 < len(places):
             is_same = places[depth + 1] == places[depth]
             following = (

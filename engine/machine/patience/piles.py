@@ -11,7 +11,7 @@ from trionfi.engine.rules.basics import Card
 def lay(game: GameState, pile: int, card: Card) -> None:
     rules = game.rules.cover
     group = rules.group_of[card]
-    piles = game.group_piles[group] | 1 << pile
+    piles = game.group_piles[group] | (1 << pile)
     game.ready_groups |= (bit_count(piles) >= rules.group_least[group]) << group
     game.stock_left -= 1
     game.tops[pile] = card

@@ -14,7 +14,7 @@ _RING = MOST_CARDS - 1
 
 @inline
 def _put_under(game: GameState, seat: Seat, card: Card) -> None:
-    game.packets[seat][game.packet_top[seat] + game.packet_size[seat] & _RING] = card
+    game.packets[seat][(game.packet_top[seat] + game.packet_size[seat]) & _RING] = card
     game.packet_size[seat] += 1
     game.hand[seat] |= only(card)
 
@@ -36,7 +36,7 @@ def _fix_stakes(game: GameState, fighters: int) -> None:
     """Before anyone lays a card, so that all go by the same position."""
     rules = game.rules.battle
     for seat in range(game.rules.players):
-        if fighters >> seat & 1:
+        if (fighters >> seat) & 1:
             spare = game.packet_size[seat] - rules.kept_back
             game.stakes[seat] = int(max(0.0, min(number_of(game, rules.face_down[seat]), spare)))
 
@@ -47,14 +47,14 @@ def _turn_cards(game: GameState, fighters: int, is_tie: bool) -> int:
     best, highest, leaders, seat = 0, 0, 0, game.dealer
     for _ in range(game.rules.players):
         seat = after(game, seat)
-        if fighters >> seat & 1:
+        if (fighters >> seat) & 1:
             face_down = game.stakes[seat] if is_tie else 0
             can_turn, card = game.packet_size[seat] > face_down, 0
             for _ in range(min(face_down + 1, game.packet_size[seat])):
                 card = _lay(game, seat)
             strength = game.rules.deck.strength[card]
             if can_turn and strength >= best:
-                leaders = (leaders if strength == best else 0) | 1 << seat
+                leaders = (leaders if strength == best else 0) | (1 << seat)
                 best, highest = strength, card
     game.tied = only(highest)
     return leaders

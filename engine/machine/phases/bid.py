@@ -18,7 +18,7 @@ def _ask(game: GameState) -> bool:
     rules = game.rules.bid
     bids = game.bids_offered = cards_of(game, rules.offered[game.turn])
     if rules.is_ladder:
-        bids = bids & ~below(game.contract) & ~only(game.contract) | only(PASS)
+        bids = (bids & ~below(game.contract) & ~only(game.contract)) | only(PASS)
     offer_within(game, MoveKind.BID, bids if bids else only(0), rules.duties[game.turn])
     return True
 

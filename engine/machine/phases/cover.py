@@ -55,7 +55,7 @@ def _ask_groups(game: GameState) -> bool:
     if not ready:
         game.options[0] = OPENING
         return game.stock_left > 0 and game.piles < game.rules.cover.piles
-    if ready & ready - 1:
+    if ready & (ready - 1):
         list_groups(game, ready)
     else:
         game.options[0] = make_move(MoveKind.COVER, game.group_piles[first_bit(ready)])

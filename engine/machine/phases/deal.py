@@ -66,7 +66,7 @@ def begin(game: GameState) -> bool:
         _deal_short(game)
     else:
         _deal(game)
-    if rules.phases >> Phase.TRICKS & 1 and rules.tricks.trumps_after == Phase.DEAL:
+    if (rules.phases >> Phase.TRICKS) & 1 and rules.tricks.trumps_after == Phase.DEAL:
         game.trumps = cards_of(game, rules.tricks.trumps)
     game.is_void = holds(game, rules.deal.is_void)
     return False

@@ -14,7 +14,7 @@ from trionfi.engine.rules.basics import NOBODY, Card, Cards, Phase, Seat
 from trionfi.engine.rules.code.bytecode import Duties
 from trionfi.engine.rules.sections.tricks import InLastTrick
 
-_for_tricks = routine_for(lambda program: program.phases >> Phase.TRICKS & 1)
+_for_tricks = routine_for(lambda program: (program.phases >> Phase.TRICKS) & 1)
 
 
 @inline

@@ -143,7 +143,7 @@ def _list_rungs(game: GameState, offer: Offer, target: int) -> None:
         if _is_kept_as_set(game, offer) and len(offer.rungs) <= _RUNGS_AT_ONCE:
             game.legal, listed, allowed = as_cards(allowed), listed + bit_count(allowed), 0
         while allowed:
-            number, allowed = offer.rungs[start + first_bit(allowed)], allowed & allowed - 1
+            number, allowed = offer.rungs[start + first_bit(allowed)], allowed & (allowed - 1)
             game.options[listed], listed = make_turn(offer.number, NO_PILE, target, number), listed + 1
         _end_list(game, listed)
 
@@ -180,7 +180,7 @@ def _one_of_each_kin(game: GameState, cards: Cards, pick: int) -> Cards:
     cards &= deck.everything
     if pick == Pick.RANK and deck.suit_length:
         bits, length = low_half(cards), deck.suit_length
-        return cards & ~as_cards(bits << length | bits << 2 * length | bits << 3 * length)
+        return cards & ~as_cards((bits << length) | (bits << (2 * length)) | (bits << (3 * length)))
     while cards:
         kin = deck.suit[first(cards)] if pick == Pick.SUIT else deck.rank[first(cards)]
         firsts |= only(first(cards)) if kin else no_cards()
@@ -204,7 +204,7 @@ def _list_for(game: GameState, offer: Offer, target: int, cards: Cards, allowed:
     elif pick == Pick.COMBINATION:
         start = list_combinations(game, offer.combination, cards & allowed, True)
         for index in range(start, game.found_count):
-            found = game.listed[digest(game.found[index].cards) & LISTED - 1] = game.found[index].cards
+            found = game.listed[digest(game.found[index].cards) & (LISTED - 1)] = game.found[index].cards
             _consider(game, offer, target, digest(found), found)
         game.found_count = start
     elif pick in (Pick.PILE, Pick.BLIND):
@@ -295,7 +295,7 @@ def choose(game: GameState, offer: Offer, move: Move) -> None:
     game.choice.target = as_piles(target_of(move) if offer.sole_target < 0 else offer.sole_target)
     if offer.pick in (Pick.FIXED, Pick.PILE, Pick.BLIND, Pick.COMBINATION):
         cards = _offered(game, offer)
-    listed = game.listed[item & LISTED - 1]
+    listed = game.listed[item & (LISTED - 1)]
     if offer.pick == Pick.COMBINATION and digest(listed) == item and not listed & ~cards:
         cards = listed
     elif offer.pick == Pick.COMBINATION:

@@ -29,7 +29,7 @@ def _add(game: GameState, base: int, cards: Cards, naturals: Cards, last: Card) 
         for card in each(naturals):
             best = card if table.heights[card] > table.heights[best] else best
         new.digits -= 1
-        new.value |= table.heights[best] << 7 * new.digits
+        new.value |= table.heights[best] << (7 * new.digits)
         naturals ^= only(best)
 
 
@@ -150,7 +150,7 @@ def list_shape(game: GameState, shape: Shape, cards: Cards, takes_all: bool, sin
     if size < shape.least or (takes_all and size > shape.most) or start >= MOST_FOUND:
         return
     root = game.found[start]
-    root.cards, root.digits, root.value = no_cards(), digits, shape.kind << 7 * VALUE_DIGITS
+    root.cards, root.digits, root.value = no_cards(), digits, shape.kind << (7 * VALUE_DIGITS)
     game.found_count += 1
     for number in range(len(shape.parts)):
         part, new, is_last = shape.parts[number], game.found_count, number == len(shape.parts) - 1
@@ -177,7 +177,7 @@ def best_value(game: GameState, combination: int, cards: Cards, takes_all: bool)
     """0 if they make none. The shapes stand from the best kind down."""
     start, best = game.found_count, 0
     for shape in game.rules.table.combinations[combination].shapes:
-        if shape.kind >= best >> 7 * VALUE_DIGITS:
+        if shape.kind >= (best >> (7 * VALUE_DIGITS)):
             list_shape(game, shape, cards, takes_all, start, VALUE_DIGITS)
             for index in range(start, game.found_count):
                 best = max(best, game.found[index].value)

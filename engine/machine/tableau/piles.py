@@ -17,7 +17,7 @@ def _toggle_key(game: GameState, card: Card) -> None:
     if game.rules.table.repeats:
         pile, under = game.rules.table.piles[game.pile_of[card]], game.under[card]
         base = MOST_CARDS + first(pile.twins) if under == NO_CARD else game.token[under]
-        game.key ^= derive(0, game.token[card] << 9 | base << 1 | has(game.face_up, card))
+        game.key ^= derive(0, (game.token[card] << 9) | (base << 1) | has(game.face_up, card))
 
 
 @inline
@@ -41,7 +41,7 @@ def _uncover(game: GameState, number: int) -> None:
     ):
         game.disturbed |= only(number) | pile.covers
     elif top != NO_CARD:
-        game.exposed = game.exposed & ~game.lying[number] | only(top)
+        game.exposed = (game.exposed & ~game.lying[number]) | only(top)
 
 
 @inline
@@ -105,7 +105,7 @@ def see(game: GameState, cards: Cards, seats: int) -> None:
     game.seen_by_all |= cards if seats == EVERYONE else no_cards()
     game.noticed_by_all |= cards if seats == EVERYONE else no_cards()
     for seat in range(game.rules.players):
-        if seats >> seat & 1:
+        if (seats >> seat) & 1:
             game.seen[seat] |= cards
             game.noticed[seat] |= no_cards() if seats == EVERYONE else cards
 
@@ -116,7 +116,7 @@ def forget(game: GameState, cards: Cards, seats: int) -> None:
         return
     game.seen_by_all &= ~cards
     for seat in range(game.rules.players):
-        if seats >> seat & 1:
+        if (seats >> seat) & 1:
             game.seen[seat] &= ~cards
 
 

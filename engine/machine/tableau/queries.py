@@ -80,9 +80,9 @@ def set_for(game: GameState, query: int, given: Cards, amount: float) -> Cards:
 def _searched(game: GameState, query: int, cards: Cards, combination: int) -> float:
     if query in (Query.FORMS, Query.KIND, Query.VALUE, Query.BEST):
         value = best_value(game, combination, cards, query != Query.BEST)
-        return (
-            value > 0 if query == Query.FORMS else value >> 7 * VALUE_DIGITS if query == Query.KIND else value
-        )
+        if query == Query.FORMS:
+            return value > 0
+        return value >> (7 * VALUE_DIGITS) if query == Query.KIND else value
     start, longest, ways = list_combinations(game, combination, cards, False), 0, 0
     for index in range(start, game.found_count):
         size = count(game.found[index].cards) if query != Query.WAYS else 1
@@ -102,9 +102,9 @@ def _recalled(game: GameState, query: int, cards: Cards, combination: int, key: 
     """The same few questions come up again and again, if suits are left aside where they do not matter."""
     if not key:
         return _searched(game, query, cards, combination)
-    question = derive(key, combination << 8 | query)
+    question = derive(key, (combination << 8) | query)
     # Each question has two places. The one that is empty is filled first.
-    at = question & ANSWERS - 1
+    at = question & (ANSWERS - 1)
     answer = game.answers[at ^ (game.answers[at].question != question)]
     if answer.question != question:
         answer = game.answers[at ^ (game.answers[at].question != 0)]

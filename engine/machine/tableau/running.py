@@ -119,7 +119,7 @@ def counters_key(game: GameState) -> int:
 def _count_repetitions(game: GameState) -> None:
     """Earlier positions are chained from buckets. Having seen another card makes a position new."""
     key, now = game.key ^ derive(counters_key(game), count(game.seen[0])), game.history_length + 1
-    bucket = key & BUCKETS - 1
+    bucket = key & (BUCKETS - 1)
     game.positions[now], game.earlier[now], game.latest[bucket] = key, game.latest[bucket], now
     game.repetitions = 0
     while now:
