@@ -10,7 +10,7 @@ from playing import rules_of
 
 from trionfi.engine.machine.loader import Loaded, load_program
 from trionfi.engine.native.deferred import Deferred
-from trionfi.engine.native.routines import Routine, inline
+from trionfi.engine.native.routines import Routine
 from trionfi.engine.play.batch import Table
 from trionfi.engine.play.errors import PlayError
 from trionfi.engine.rules.inheritance.files import shipped_variants
@@ -142,19 +142,16 @@ def test_compiling_in_the_middle_of_play_is_not_timed_as_play(monkeypatch):
     def half(number: int) -> int:
         return number // 2
 
-    def double(number: int) -> int:
-        return 2 * number
-
-    halved, doubled = Deferred(half, lambda _: False, is_cached=False), inline(double)
+    halved = Deferred(half, lambda _: False, is_cached=False)
 
     def even_part(number: int) -> int:
-        return doubled(halved(number))
+        return 2 * halved(number)
 
     loaded, spent = Loaded(load_rules("hearts")), []
     monkeypatch.setattr(loaded, "spend", lambda seconds, _: spent.append(seconds))
-    began = time.thread_time()
-    with loaded.playing(loaded.new_game()):
-        assert Routine(even_part, is_cached=False)(7) == 6
+    routine, game, began = Routine(even_part, is_cached=False), loaded.new_game(), time.thread_time()
+    with loaded.playing(game):
+        assert routine(7) == 6
         compiled = time.thread_time()
         while time.thread_time() < compiled + 0.05:  # this stands for the play
             pass
