@@ -37,9 +37,11 @@ class MoveKind(IntEnum):
         return "choose" if self is MoveKind.SUIT else self.name.lower()
 
 
-@inline
-def make_move(kind: int, choice: int) -> Move:
-    return kind << KIND_SHIFT | choice
+def join(kind: int, choice: int) -> Move:
+    return (kind << KIND_SHIFT) | choice
+
+
+make_move = inline(join)  # for compiled code
 
 
 @inline
@@ -61,7 +63,7 @@ def mover_of(entry: int) -> Seat:
 def make_turn(offer: int, source: int, target: int, item: int) -> Move:
     """The item is the card, pile, number or player chosen, or a digest of the cards."""
     return make_move(
-        MoveKind.TURN, offer << OFFER_SHIFT | source << SOURCE_SHIFT | target << TARGET_SHIFT | item
+        MoveKind.TURN, (offer << OFFER_SHIFT) | (source << SOURCE_SHIFT) | (target << TARGET_SHIFT) | item
     )
 
 
@@ -72,12 +74,12 @@ def offer_of(move: Move) -> int:
 
 @inline
 def source_of(move: Move) -> int:
-    return move >> SOURCE_SHIFT & PILE_BITS
+    return (move >> SOURCE_SHIFT) & PILE_BITS
 
 
 @inline
 def target_of(move: Move) -> int:
-    return move >> TARGET_SHIFT & PILE_BITS
+    return (move >> TARGET_SHIFT) & PILE_BITS
 
 
 @inline
@@ -88,12 +90,7 @@ def item_of(move: Move) -> int:
 def split_turn(move: Move) -> tuple[int, int, int, int]:
     """What `make_turn` was given, for Python."""
     offer = (move & CHOICE_BITS) >> OFFER_SHIFT
-    return offer, move >> SOURCE_SHIFT & PILE_BITS, move >> TARGET_SHIFT & PILE_BITS, move & ITEM_BITS
-
-
-def join(kind: int, choice: int) -> Move:
-    """`make_move`, for Python."""
-    return kind << KIND_SHIFT | choice
+    return offer, (move >> SOURCE_SHIFT) & PILE_BITS, (move >> TARGET_SHIFT) & PILE_BITS, move & ITEM_BITS
 
 
 def split(move: Move) -> tuple[MoveKind, int]:

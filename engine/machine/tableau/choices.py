@@ -25,7 +25,7 @@ from trionfi.engine.native.nth import nth
 from trionfi.engine.native.routines import hot_routine, inline, routine
 from trionfi.engine.rules.basics import MOST_MATCHES, Cards, Move
 from trionfi.engine.rules.code.places import EMPTY, NO_PILE
-from trionfi.engine.rules.code.script import Offer, Pick, Step
+from trionfi.engine.rules.code.script import LOOKED_AT, Offer, Pick, Step
 
 _RUNGS_AT_ONCE = 62
 
@@ -143,7 +143,7 @@ def _list_rungs(game: GameState, offer: Offer, target: int) -> None:
         if _is_kept_as_set(game, offer) and len(offer.rungs) <= _RUNGS_AT_ONCE:
             game.legal, listed, allowed = as_cards(allowed), listed + bit_count(allowed), 0
         while allowed:
-            number, allowed = offer.rungs[start + first_bit(allowed)], allowed & allowed - 1
+            number, allowed = offer.rungs[start + first_bit(allowed)], allowed & (allowed - 1)
             game.options[listed], listed = make_turn(offer.number, NO_PILE, target, number), listed + 1
         _end_list(game, listed)
 
@@ -180,7 +180,7 @@ def _one_of_each_kin(game: GameState, cards: Cards, pick: int) -> Cards:
     cards &= deck.everything
     if pick == Pick.RANK and deck.suit_length:
         bits, length = low_half(cards), deck.suit_length
-        return cards & ~as_cards(bits << length | bits << 2 * length | bits << 3 * length)
+        return cards & ~as_cards((bits << length) | (bits << (2 * length)) | (bits << (3 * length)))
     while cards:
         kin = deck.suit[first(cards)] if pick == Pick.SUIT else deck.rank[first(cards)]
         firsts |= only(first(cards)) if kin else no_cards()
@@ -204,7 +204,7 @@ def _list_for(game: GameState, offer: Offer, target: int, cards: Cards, allowed:
     elif pick == Pick.COMBINATION:
         start = list_combinations(game, offer.combination, cards & allowed, True)
         for index in range(start, game.found_count):
-            found = game.listed[digest(game.found[index].cards) & LISTED - 1] = game.found[index].cards
+            found = game.listed[digest(game.found[index].cards) & (LISTED - 1)] = game.found[index].cards
             _consider(game, offer, target, digest(found), found)
         game.found_count = start
     elif pick in (Pick.PILE, Pick.BLIND):
@@ -228,8 +228,7 @@ def _list_for(game: GameState, offer: Offer, target: int, cards: Cards, allowed:
 @inline
 def _offered(game: GameState, offer: Offer) -> Cards:
     cards = cards_of(game, offer.cards)
-    is_looked_at = offer.pick in (Pick.CARD, Pick.RUN, Pick.COMBINATION)
-    return cards & in_sight(game, game.turn) if is_looked_at else cards
+    return cards & in_sight(game, game.turn) if offer.pick in LOOKED_AT else cards
 
 
 @inline
@@ -296,7 +295,7 @@ def choose(game: GameState, offer: Offer, move: Move) -> None:
     game.choice.target = as_piles(target_of(move) if offer.sole_target < 0 else offer.sole_target)
     if offer.pick in (Pick.FIXED, Pick.PILE, Pick.BLIND, Pick.COMBINATION):
         cards = _offered(game, offer)
-    listed = game.listed[item & LISTED - 1]
+    listed = game.listed[item & (LISTED - 1)]
     if offer.pick == Pick.COMBINATION and digest(listed) == item and not listed & ~cards:
         cards = listed
     elif offer.pick == Pick.COMBINATION:

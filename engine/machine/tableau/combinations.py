@@ -29,16 +29,14 @@ def _add(game: GameState, base: int, cards: Cards, naturals: Cards, last: Card) 
         for card in each(naturals):
             best = card if table.heights[card] > table.heights[best] else best
         new.digits -= 1
-        new.value |= table.heights[best] << 7 * new.digits
+        new.value |= table.heights[best] << (7 * new.digits)
         naturals ^= only(best)
 
 
 @inline
-def _skips_alike(game: GameState, part: Part, cards: Cards, card: Card) -> bool:
-    """Whether a card that would do as well, from the same pile, is passed over."""
-    return bool(
-        game.rules.table.tables[part.alike + card] & cards & below(card) & game.lying[game.pile_of[card]]
-    )
+def alike_before(game: GameState, alike: int, card: Card) -> Cards:
+    """The cards of its pile that would do as well by that table. A move takes those first."""
+    return game.rules.table.tables[alike + card] & below(card) & game.lying[game.pile_of[card]]
 
 
 @inline
@@ -50,7 +48,8 @@ def _add_with_wild(game: GameState, part: Part, base: int, level: Level, wild: C
             cards, is_first = level.chosen, True
             for card in each(wild):
                 if choice & 1:
-                    is_first &= not (game.lists_moves and _skips_alike(game, part, wild & ~cards, card))
+                    if game.lists_moves:
+                        is_first &= not alike_before(game, part.alike, card) & wild & ~cards
                     cards |= only(card)
                 choice >>= 1
             if is_first:
@@ -116,7 +115,7 @@ def _list_part(game: GameState, part: Part, base: int, cards: Cards, least: int)
             part.run and not _joins_run(game, part, depth, card, count(wild))
         ):
             continue
-        if game.lists_moves and _skips_alike(game, part, cards & ~level.chosen, card):
+        if game.lists_moves and alike_before(game, part.alike, card) & cards & ~level.chosen:
             continue
         is_whole = (deeper.sum == total or not part.has_total) and (
             part.width == 1 or (depth + 1) % part.width == 0
@@ -151,7 +150,7 @@ def list_shape(game: GameState, shape: Shape, cards: Cards, takes_all: bool, sin
     if size < shape.least or (takes_all and size > shape.most) or start >= MOST_FOUND:
         return
     root = game.found[start]
-    root.cards, root.digits, root.value = no_cards(), digits, shape.kind << 7 * VALUE_DIGITS
+    root.cards, root.digits, root.value = no_cards(), digits, shape.kind << (7 * VALUE_DIGITS)
     game.found_count += 1
     for number in range(len(shape.parts)):
         part, new, is_last = shape.parts[number], game.found_count, number == len(shape.parts) - 1
@@ -178,7 +177,7 @@ def best_value(game: GameState, combination: int, cards: Cards, takes_all: bool)
     """0 if they make none. The shapes stand from the best kind down."""
     start, best = game.found_count, 0
     for shape in game.rules.table.combinations[combination].shapes:
-        if shape.kind >= best >> 7 * VALUE_DIGITS:
+        if shape.kind >= (best >> (7 * VALUE_DIGITS)):
             list_shape(game, shape, cards, takes_all, start, VALUE_DIGITS)
             for index in range(start, game.found_count):
                 best = max(best, game.found[index].value)
@@ -200,12 +199,8 @@ def deadwood(game: GameState, combination: int, cards: Cards) -> Cards:
         meld, deeper = game.found[level.offset].cards, levels[depth + 1]
         level.offset += 1
         if not meld & ~level.pool:
-            deeper.pool, deeper.sum, deeper.offset, depth = (
-                level.pool ^ meld,
-                level.sum,
-                level.offset,
-                depth + 1,
-            )
+            deeper.pool, deeper.sum, deeper.offset = level.pool ^ meld, level.sum, level.offset
+            depth += 1
             for card in each(meld):
                 deeper.sum += game.rules.deck.points[card] + 1 / (MOST_CARDS * MOST_CARDS)
             if deeper.sum > best_sum:
