@@ -3,23 +3,20 @@
 import contextlib
 import ctypes
 import functools
-import threading
 from collections.abc import Iterator
 from typing import cast
 
-from trionfi.engine.machine.clock import running_time
 from trionfi.engine.machine.state import Entries, GameState
 from trionfi.engine.machine.tableau import choices, queries, running
 from trionfi.engine.machine.translation.function import CARDS, FLOAT, INT
 from trionfi.engine.machine.translation.variant import Translation, kernels_for, seconds_to_translate
+from trionfi.engine.native.clock import working_time
 from trionfi.engine.native.kernels import MachineCode
 from trionfi.engine.native.layout import Array, Record, Scalar, Shape, layout_of
 from trionfi.engine.native.memory import Packed, read, write
-from trionfi.engine.native.routines import load
+from trionfi.engine.native.routines import load, own_settings
 from trionfi.engine.rules.code.bytecode import Duties, Slot
 from trionfi.engine.rules.load import Rules
-
-_TRANSLATING = threading.Lock()  # or one thread might free the code that another is running
 
 
 class Loaded:
@@ -72,11 +69,11 @@ class Loaded:
     @contextlib.contextmanager
     def playing(self, game: GameState, is_unwatched: bool = False) -> Iterator[None]:
         """Gives the game the quickest code that there is so far, and notes the time that its play takes."""
-        code, began = self._codes.get(True) if is_unwatched else None, running_time()
+        code, began = self._codes.get(True) if is_unwatched else None, working_time()
         game.begin_turns = code.addresses["begin_turns"] if code else self._blank.begin_turns
         game.apply_turn = self._blank.apply_turn
         yield
-        self.spend(running_time() - began, is_unwatched)
+        self.spend(max(0, working_time() - began), is_unwatched)
 
     def spend(self, seconds: float, is_unwatched: bool = False) -> None:
         """Once play has taken as long as translating would, that is done."""
@@ -92,7 +89,7 @@ class Loaded:
 
     def speed_up(self, is_unwatched: bool = False) -> None:
         """Translate the variant to machine code. The games that it plays stay the same."""
-        with _TRANSLATING:
+        with own_settings():  # under its lock, or one thread might free the code that another is running
             if self.is_translated(is_unwatched):
                 return
             translation = Translation(self.program, self._packed, self._typed, is_unwatched)

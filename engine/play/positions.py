@@ -18,7 +18,6 @@ from trionfi.engine.rules.code.script import Do
 from trionfi.engine.rules.expressions.building import Expressions
 from trionfi.engine.rules.expressions.scope import Kind, Scope
 from trionfi.engine.rules.load import Rules
-from trionfi.engine.rules.program import Program
 from trionfi.engine.rules.section_table import SHORTHANDS, STARTERS
 from trionfi.grammar import tree
 
@@ -98,7 +97,7 @@ def _count(state: GameState, counter: Counter, owner: int, value: float) -> None
 
 def set_up(rules: Rules, setup: Setup) -> Seating:
     """A game that has gone on from there to the next move, or to the score."""
-    seating = Seating(replace(rules, program=_program(rules, setup)), [None] * rules.players, 0)
+    seating = Seating(_staged(rules, setup), [None] * rules.players, 0)
     state = seating.game
     loop.open_game(seating.viewpoint, 0, 0)
     for (name, element), value in setup.fields.items():
@@ -128,7 +127,7 @@ def score_now(seating: Seating) -> None:
         flow.finish(state)
 
 
-def _program(rules: Rules, setup: Setup) -> Program:
+def _staged(rules: Rules, setup: Setup) -> Rules:
     """A phase works out its starter and its piles as it begins, so they are given as rules."""
     program, changes = rules.program, dict[str, Any]()
     if setting := STARTERS.get(setup.phase):
@@ -139,7 +138,7 @@ def _program(rules: Rules, setup: Setup) -> Program:
         changes["cover"] = replace(program.cover, laid_out=setup.laid_out)
     if setup.is_whole_stock:
         changes["deck"] = replace(program.deck, size=len(setup.stock))
-    return replace(program, **changes) if changes else program
+    return replace(rules, program=replace(program, **changes)) if changes else rules
 
 
 def _enter_phase(rules: Rules, state: GameState, setup: Setup) -> None:

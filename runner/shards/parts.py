@@ -8,9 +8,9 @@ from dataclasses import replace
 from tempfile import TemporaryFile
 from typing import IO, Any
 
+from trionfi.engine.native.clock import running_time
 from trionfi.engine.play.errors import PlayError
 from trionfi.runner.shards.messages import Failure, Report, Shard
-from trionfi.runner.shards.stopwatch import Stopwatch, timing
 from trionfi.runner.storage.parquet import Writer, group_rows
 
 _LARGEST_PART = 16 << 20  # bytes; a part passes through memory on its way to S3 or the driver
@@ -22,12 +22,12 @@ Rows = Callable[[int, int], dict[str, Any]]  # from a first deal and a count, a 
 
 
 def play_part(source: Rows, shard: Shard) -> Report:
-    staging = shard.staging
+    began, staging = running_time(), shard.staging
     # A part's name says where it ends, so until then it is a nameless file, if possible on the results' disk.
     folder = staging.location.root if staging and staging.location.is_local else None
-    with timing() as stopwatch, ExitStack() as stack:
+    with ExitStack() as stack:
         drafts = {table: stack.enter_context(TemporaryFile(dir=folder)) for table in shard.contest.tables}
-        end, failure = _fill(drafts, source, shard, stopwatch)
+        end, failure = _fill(drafts, source, shard)
         played, size, sent = replace(shard.stretch, end=end), 0, {}
         for table, draft in drafts.items() if played else ():
             size += draft.tell()
@@ -37,14 +37,13 @@ def play_part(source: Rows, shard: Shard) -> Report:
                     shutil.copyfileobj(draft, stream)
             else:
                 sent[table] = draft.read()
-    return Report(played, stopwatch.seconds, size, sent, failure)
+    seconds = max(running_time() - began, 1e-6)  # another thread may have been compiling throughout
+    return Report(played, seconds, size, sent, failure)
 
 
-def _fill(
-    drafts: Mapping[str, IO[bytes]], source: Rows, shard: Shard, stopwatch: Stopwatch
-) -> tuple[int, Failure | None]:
+def _fill(drafts: Mapping[str, IO[bytes]], source: Rows, shard: Shard) -> tuple[int, Failure | None]:
     """Write games until the shard's deals, time or room run out, or one fails. Returns where that was."""
-    end = shard.stretch.first
+    deadline, end = running_time() + shard.seconds, shard.stretch.first
     with ExitStack() as stack:
         writers = {
             table: stack.enter_context(Writer(drafts[table], table, columns, shard.contest.seal))
@@ -57,7 +56,7 @@ def _fill(
                 end += count
                 size = sum(draft.tell() for draft in drafts.values())
                 chunks = sum(writer.chunks for writer in writers.values())
-                if stopwatch.seconds >= shard.seconds or size >= _LARGEST_PART or chunks >= _MOST_CHUNKS:
+                if running_time() >= deadline or size >= _LARGEST_PART or chunks >= _MOST_CHUNKS:
                     break
         except PlayError as error:
             return end, Failure(range(error.deal, error.deal + 1), str(error))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import TypeVar
 
-from trionfi.runner.shards.stopwatch import timing
+from trionfi.engine.native.clock import is_compiling
 from trionfi.strategies.scope import switch
 
 _Result = TypeVar("_Result")
@@ -50,16 +50,15 @@ def watch(
     seen, ticks = None, 0
     try:
         arm_last_resort()
-        with timing() as stopwatch:
-            thread.start()
-            while not wait([result], _TICK).done:
-                arm_last_resort()
-                if not stopwatch.is_running:
-                    continue
-                now = progress()
-                seen, ticks = now, ticks + 1 if now is not None and now == seen else 0
-                if timeout and ticks * _TICK >= timeout:
-                    raise Stalled
+        thread.start()
+        while not wait([result], _TICK).done:
+            arm_last_resort()
+            if is_compiling():
+                continue
+            now = progress()
+            seen, ticks = now, ticks + 1 if now is not None and now == seen else 0
+            if timeout and ticks * _TICK >= timeout:
+                raise Stalled
         return result.result()
     finally:
         if may_exit:

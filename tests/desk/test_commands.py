@@ -12,6 +12,8 @@ import pytest
 from manual import ROOT, trionfi
 from playing import rules_of
 
+from trionfi.desk.changes import changes
+from trionfi.desk.checking import check_rules
 from trionfi.engine.rules.inheritance.files import shipped_variants
 from trionfi.engine.rules.load import load_rules
 
@@ -56,9 +58,9 @@ def test_a_starter_is_its_parent_also_with_every_line_uncommented(parent):
     rest = rest.replace(deck, re.sub(r"(?m)^# (extra|remove):.*\n", "", deck))
     rest = re.sub(r"(?m)^# (?!An example)", "", rest)
     Path("ours.rules").write_text(f"{head}extends:{rest}", encoding="utf-8")
-    code, output = trionfi("check", "ours.rules")
-    assert (code, output.partition("; recorded, but")[0].strip()) == (0, "ours.rules: ok, 1 example holds")
-    assert "have the same rules" in trionfi("diff", parent, "ours.rules")[1]
+    ours = load_rules("ours")
+    assert str(check_rules(ours)).partition("; recorded, but")[0] == "ok, 1 example holds"
+    assert "have the same rules" in changes(rules_of(parent), ours)
 
 
 def test_new_finds_its_parents_from_another_folder_and_overwrites_nothing():

@@ -23,7 +23,7 @@ def test_house_rule(name):
     with pytest.raises(RulesError):
         check_rules(replace(parent, examples=rules.examples))
     if name.startswith("gin-rummy"):  # random players seldom knock, and next to never go gin
-        rules = rules_of(f"{name}:until=off,most hands=off")
+        rules = rules_of(f"{name}:until=off")
     finished = play(rules, 20).ended == 0
     assert finished.any() if name == "war-fixed-order" else finished.mean() >= 0.9
 

@@ -152,7 +152,8 @@ def test_compiling_in_the_middle_of_play_is_not_timed_as_play(monkeypatch):
     routine, game, began = Routine(even_part, is_cached=False), loaded.new_game(), time.thread_time()
     with loaded.playing(game):
         assert routine(7) == 6
+    with loaded.playing(game):
         compiled = time.thread_time()
         while time.thread_time() < compiled + 0.05:  # this stands for the play
             pass
-    assert 0.05 <= spent[0] < 0.05 + (compiled - began) / 2
+    assert spent[0] < (compiled - began) / 2 and spent[1] >= 0.05

@@ -119,7 +119,7 @@ def until_a_knock(mirror):
 
 
 def test_the_shipped_game():
-    rules, seen = rules_of("gin-rummy:until=off,most hands=off"), collections.Counter()
+    rules, seen = rules_of("gin-rummy:until=off"), collections.Counter()
     for deal in range(3000 if LONG else 40):
         mirror = Mirror(rules, deal)
         game, state = mirror.game, mirror.state

@@ -1,7 +1,5 @@
 """The commands for writing a variant, and for trying it out."""
 
-import atexit
-import gc
 import json
 import secrets
 import sys
@@ -86,12 +84,6 @@ def new(
     print(printable("\n    trionfi ".join([f"Wrote {path}. Change it in any text editor, then:", *steps])))
 
 
-def _collect_garbage_rarely() -> None:
-    """For a command that is soon over, and would spend a fifth of its time on that."""
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
-
-
 def check(
     variants: Variants,
     play: Annotated[
@@ -104,7 +96,6 @@ def check(
     settings: Settings = None,
 ) -> None:
     """Check rules files and run their examples. Exit 1 if anything is wrong."""
-    _collect_garbage_rarely()
     from trionfi.desk.checking import QUICK_GAMES, check_rules
 
     is_sound = True
@@ -129,7 +120,6 @@ def explain(
     settings: Settings = None,
 ) -> None:
     """Print the rules as a handout for the table."""
-    _collect_garbage_rarely()
     from trionfi.desk.english.handout import handout
 
     rules = load(variant, settings)
