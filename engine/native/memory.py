@@ -155,8 +155,9 @@ class Packed:
         return self._memory.tolist(), {link // WORD for link in self._links}
 
     def _put_record(self, at: int, value: Any) -> None:
-        self._sources[at, type(value)] = value
-        for name, offset, put in _fields_to_put(type(value)):
+        kind: type = type(value)
+        self._sources[at, kind] = value
+        for name, offset, put in _fields_to_put(kind):
             if (inner := getattr(value, name)) is not None:
                 put(self, at + offset, inner)
 

@@ -141,9 +141,15 @@ def test_a_full_disk_stops_the_run_and_the_same_command_finishes_it(desk):
     keep = ["sh", "-c", '"$@"; status=$?; cp -r disk/out kept; exit $status', "sh"]
     stderr = finish(desk.start(*words, "disk/out", before=small + keep), status=1).stderr
     assert "No space left on device" in stderr
-    assert desk.rows("kept").num_rows == 100_000
+    kept = desk.rows("kept")
 
     (desk.folder / "kept").rename(desk.folder / "disk/out")
     desk.follow(stderr, "go on with")
     desk.run_here(*words, "whole")
-    assert desk.rows("disk/out") == desk.rows("whole")
+    whole = desk.rows("whole")
+    assert desk.rows("disk/out") == whole
+    # Where a shard ends goes by the clock. Of each variant, the first deals were kept.
+    assert 0 < kept.num_rows < whole.num_rows
+    for name in words[:2]:
+        some, every = (table.filter(pc.field("variant") == name) for table in (kept, whole))
+        assert some == every[: some.num_rows]
