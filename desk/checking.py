@@ -1,10 +1,13 @@
 """All that `trionfi check` does with rules that have loaded."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from trionfi.base.problems import Problem, RulesError
 from trionfi.desk.unscored import unscored_lines
+from trionfi.engine.rules.basics import Phase
 from trionfi.engine.rules.load import Rules
+from trionfi.grammar import tree
 
 QUICK_GAMES = 500
 
@@ -30,14 +33,22 @@ class Verdict:
 def check_rules(rules: Rules, games: int = 0) -> Verdict:
     """Raises `RulesError` if an example fails. The interpreter is loaded only if there is play to do."""
     warnings = rules.warnings
-    if rules.examples:
-        from trionfi.desk.examples.outcomes import failures
-
-        if failed := [problem for example in rules.examples for problem in failures(rules, example)]:
-            raise RulesError([*warnings, *failed])
+    if failed := [problem for example in rules.examples for problem in _failures(rules, example)]:
+        raise RulesError([*warnings, *failed])
     if games:
         from trionfi.desk.idle import idle_rules
 
         warnings += tuple(idle_rules(rules, games))
     unscored = tuple(line.name.written for line in unscored_lines(rules))
     return Verdict(len(rules.examples), games, warnings, unscored)
+
+
+def _failures(rules: Rules, example: tree.Section) -> Sequence[Problem]:
+    from trionfi.desk.examples.phase_run import PhaseRun
+    from trionfi.desk.examples.table_run import TableRun
+
+    try:
+        run = TableRun(rules, example) if rules.has(Phase.TURNS) else PhaseRun(rules, example)
+        return list(run.failures())
+    except RulesError as error:
+        return error.problems

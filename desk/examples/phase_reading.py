@@ -101,26 +101,24 @@ class PhaseExample(Example):
         return setup
 
     def _after_the_deal(self, fields: Fields) -> None:
-        fields["talon_taker", None], fields["taker", None] = NOBODY, self.taker
+        fields["talon_taker", None], fields["taker", None] = NOBODY, self.roles["taker"]
         fields["hand_size", None] = self.rules.program.shares(int(fields.get(("hand_number", None), 1))).each
         fields |= {("side", seat): side for seat, side in enumerate(self._sides())}
         for fact, cards in self._cards.items():
             if fact.about == "hand":
-                fields["dealt_hand", self.seat(fact)] = fields["playing_hand", self.seat(fact)] = set_of(
-                    cards
-                )
+                seat = self.seat(fact)
+                fields["dealt_hand", seat] = fields["playing_hand", seat] = set_of(cards)
 
     def _sides(self) -> list[Seat]:
-        rules = self.rules
-        if not rules.sides_by_bidding or self.taker == NOBODY:
+        rules, taker = self.rules, self.roles["taker"]
+        if not rules.sides_by_bidding or taker == NOBODY:
             return list(rules.teams)
-        attack = {self.taker}
+        attack = {taker}
         if fact := self.find("partner"):
             attack = {self.seat(fact), self.player(fact.value)}
-            if self.taker not in attack:
-                raise mistake(
-                    fact.line.name.span, "only the taker has a partner", "Write `partner of taker`."
-                )
+            if taker not in attack:
+                mend = "Write `partner of taker`."
+                raise mistake(fact.line.name.span, "only the taker has a partner", mend)
         defence = set(range(rules.players)) - attack
         return [min(attack if seat in attack else defence) for seat in range(rules.players)]
 
@@ -146,7 +144,7 @@ class PhaseExample(Example):
         if fact.about not in FIELDS:
             if fact.about in declarations and self.constant(fact.value, Kind.CONDITION):
                 earlier = int(fields.get(("declared", seat), 0))
-                fields["declared", seat] = earlier | 1 << declarations.index(fact.about)
+                fields["declared", seat] = earlier | (1 << declarations.index(fact.about))
             return
         field, kind = FIELDS[fact.about], WORDS[fact.about].kind
         value: float

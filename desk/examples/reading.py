@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from trionfi.base.problems import Span, did_you_mean, mistake
+from trionfi.base.problems import did_you_mean, mistake
 from trionfi.base.text import fold
 from trionfi.desk.examples.subjects import ASKED, GIVEN
 from trionfi.engine.play.positions import Fields
@@ -39,6 +39,11 @@ class Fact:
     def value(self) -> tree.Expr:
         return tree.expression_of(self.line)
 
+    @property
+    def expected(self) -> str:
+        """What follows `then`, as it is written."""
+        return self.line.name.written.split(maxsplit=1)[1]
+
 
 class Example:
     """It is told by one player, `me`, who sits after the dealer unless it says otherwise."""
@@ -48,25 +53,17 @@ class Example:
         self.me = min(1, rules.players - 1)
         self.given: list[Fact] = []
         self.asked: list[Fact] = []
-        self._expressions = Expressions(rules.outline)
-        self._roles = {"dealer": 0, "taker": NOBODY}
+        self._expressions, self._scope = Expressions(rules.outline), Scope(rules.outline, None, self.me)
+        self.roles = {"dealer": 0, "taker": NOBODY}
         for line in section.lines:
             self._add(line)
         if not self.asked:
             mend = "Add a line that starts with `then`, such as `then legal: …` or `then score: 10`."
             raise mistake(section.name.span, "this example expects nothing", mend)
-        self._roles["taker"] = self.me if self.find("contract") else NOBODY
-        for role in self._roles:
+        self.roles["taker"] = self.me if self.find("contract") else NOBODY
+        for role in self.roles:
             if fact := self.find(role):
-                self._roles[role] = self.player(fact.value, allow_nobody=role == "taker")
-
-    @property
-    def dealer(self) -> Seat:
-        return self._roles["dealer"]
-
-    @property
-    def taker(self) -> Seat:
-        return self._roles["taker"]
+                self.roles[role] = self.player(fact.value, allow_nobody=role == "taker")
 
     def find(self, about: str) -> Fact | None:
         return next((fact for fact in self.given if fact.about == about), None)
@@ -109,11 +106,8 @@ class Example:
         about = max((name for name in known if f"{key} of ".startswith(f"{name} of ")), key=len, default="")
         if not about:
             mend = did_you_mean(key, known, f"It can be: {', '.join(known)}.")
-            mend = (
-                f"To expect it, write `then {key}`."
-                if key in (*self._subjects(True), *self.rules.outline.names)
-                else mend
-            )
+            if key in (*self._subjects(True), *self.rules.outline.names):
+                mend = f"To expect it, write `then {key}`."
             raise mistake(line.name.span, f"an example of this game has no line `{line.name.written}`", mend)
         fact = Fact(line, about, key.removeprefix(about).removeprefix(" of "))
         if fact.owner and not known[about]:
@@ -128,7 +122,7 @@ class Example:
 
     def score_sheet(self) -> Fields:
         """What it says of the game so far."""
-        fields: Fields = {("dealer", None): self.dealer}
+        fields: Fields = {("dealer", None): self.roles["dealer"]}
         past = [f"previous {name}" for name in self.rules.outline.remembered]
         for fact in self.given:
             for seat in self.seats(fact):
@@ -149,26 +143,26 @@ class Example:
         if not fact.owner:
             return self.me
         name = fact.line.name.span
-        span: Span = name.part(max(0, len(name.text) - len(fact.owner)), len(name.text))
+        span = name.part(max(0, len(name.text) - len(fact.owner)), len(name.text))
         player, _ = parse_value(span, fact.owner[: len(span.text)])
         if not isinstance(player, tree.Expr):
             raise mistake(span, "this is not a player", "Write `left`, `across`, `right` or `dealer`.")
         return self.player(player)
 
     def player(self, expr: tree.Expr, allow_nobody: bool = False) -> Seat:
-        is_role = isinstance(expr, tree.Name) and expr.key in self._roles
-        seat = self._roles[fold(expr.span.text)] if is_role else int(self.constant(expr, Kind.PLAYER))
+        is_role = isinstance(expr, tree.Name) and expr.key in self.roles
+        seat = self.roles[fold(expr.span.text)] if is_role else int(self.constant(expr, Kind.PLAYER))
         if seat == NOBODY and not allow_nobody:
             raise mistake(expr.span, f"nobody is `{expr.span.text}` in this example")
         return seat
 
     def kind(self, expr: tree.Expr) -> Kind:
-        if isinstance(expr, tree.Name) and expr.key in self._roles:
+        if isinstance(expr, tree.Name) and expr.key in self.roles:
             return Kind.PLAYER
-        return self._expressions.value(expr, None, Scope(self.rules.outline, None, self.me)).kind
+        return self._expressions.value(expr, None, self._scope).kind
 
     def constant(self, expr: tree.Expr, kind: Kind) -> float:
-        value = self._expressions.constant(expr, kind, Scope(self.rules.outline, None, self.me))
+        value = self._expressions.constant(expr, kind, self._scope)
         if isinstance(value, float) and math.isnan(value):
             raise mistake(expr.span, "this is not a number that can be worked out")
         return value

@@ -17,6 +17,7 @@ from trionfi.engine.rules.code.graph import OVERFLOWS
 from trionfi.engine.rules.expressions.building import Expressions
 from trionfi.engine.rules.expressions.scope import Kind, Scope
 from trionfi.engine.rules.expressions.words import FIELDS, WORDS
+from trionfi.engine.view.interface import View
 from trionfi.grammar import tree
 
 _NEAR = 1e-9
@@ -26,6 +27,10 @@ _OF_THE_SCORE = ("score", "win", "game over", "running score")
 class Run(ABC):
     def __init__(self, example: Example, seating: Seating) -> None:
         self._example, self._seating, self._state, self._rules = example, seating, seating.game, example.rules
+
+    @property
+    def _view(self) -> View:
+        return View(self._seating.window)
 
     @abstractmethod
     def _make(self, item: tree.Expr) -> None: ...
@@ -72,7 +77,7 @@ class Run(ABC):
             holds = math.isclose(found, self._example.constant(fact.value, kind), abs_tol=_NEAR)
             is_condition = self._example.kind(fact.value) == Kind.CONDITION
             shown = ("yes" if found else "no") if is_condition else numeral(found)
-        return "" if holds else f"`{fact.line.name.written.split(maxsplit=1)[1]}` is {shown}"
+        return "" if holds else f"`{fact.expected}` is {shown}"
 
     def _value(self, fact: Fact, seat: Seat) -> tuple[Kind, float]:
         state, program, players = self._state, self._seating.rules.program, self._rules.players

@@ -98,8 +98,8 @@ class TableExample(Example):
         first, last = (value(self._any_of(end)) for end in tree.ends_of(item.left))
         among = members(int(self.constant(item.right, Kind.CARDS)))
         within = [card for card in among if min(first, last) <= value(card) <= max(first, last)]
-        copies = {faces[card].name: card for card in sorted(within, key=lambda card: not taken >> card & 1)}
-        if used := [name for name, card in copies.items() if taken >> card & 1]:
+        copies = {faces[card].name: card for card in sorted(within, key=lambda card: not (taken >> card) & 1)}
+        if used := [name for name, card in copies.items() if (taken >> card) & 1]:
             raise mistake(item.span, f"the {used[0]} is already used here", "Use another card.")
         return sorted(copies.values(), key=value, reverse=first > last)
 

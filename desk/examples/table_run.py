@@ -14,7 +14,7 @@ from trionfi.engine.machine.state import Fault
 from trionfi.engine.play.positions import cards_in, counted, set_up
 from trionfi.engine.rules.basics import NOBODY, Card, Move, Phase, Seat
 from trionfi.engine.rules.expressions.scope import Kind
-from trionfi.engine.view.interface import View
+from trionfi.engine.rules.load import Rules
 from trionfi.grammar import tree
 
 _PLAYERS = ("me", "left", "right", "across", "partner", "opponent", "dealer")
@@ -24,11 +24,15 @@ _MOST_LISTED = 40
 class TableRun(Run):
     _example: TableExample
 
-    def __init__(self, example: TableExample) -> None:
+    def __init__(self, rules: Rules, section: tree.Section) -> None:
+        example = TableExample(rules, section)
         setup = example.setup()
         super().__init__(example, set_up(example.staged_rules(), setup))
         self._spelling = Spelling(self._seating.rules)
-        self._first_stage = example.table.stage_names[example.table.script[setup.cursor].stage]
+        self._first_stage = self._stage_at(setup.cursor)
+
+    def _stage_at(self, cursor: int) -> str:
+        return self._example.table.stage_names[self._example.table.script[cursor].stage]
 
     def _mend(self) -> str:
         if self._example.find("stage") or len(self._example.table.stage_names) <= 2:
@@ -49,7 +53,8 @@ class TableRun(Run):
 
     def _meant(self, item: tree.Expr) -> list[Move]:
         """Every word has to be one that a move can have, or a slip would pass for an illegal move."""
-        table, known = self._example.table, self._spelling.words
+        known = self._spelling.words
+        has_of = any(" of " in name for name in self._example.table.offer_names)
         text = " ".join(
             f"seat {self._example.player(tree.Name(item.span, word))}"
             if word in _PLAYERS and word not in known
@@ -59,32 +64,29 @@ class TableRun(Run):
         cards, words = self._spelling.parts(text)
         for word, following in itertools.pairwise([*words, ""]):
             is_owner = word == "of" and following in ("seat", "team")
-            if not (
-                word in known or word.isdecimal() or is_owner or any(" of " in n for n in table.offer_names)
-            ):
+            if not (word in known or word.isdecimal() or is_owner or has_of):
                 word = following if word == "of" and following else word
                 mend = did_you_mean(word, known, f"Here {self._legal_in_words()}.")
                 raise mistake(item.span, f"no move of this game has `{word}` in its name like this", mend)
         if self._is_over:
             return []
-        view = View(self._seating.window)
+        view = self._view
         # A rank or a suit alone, as in `play king`, stands for the moves whose cards have it.
         among = re.compile(r"\b.*\b".join(["", *map(re.escape, text.split()), ""]))
         loose = [] if cards else [move for move in view.moves if among.match(fold(view.name(move)))]
         return self._spelling.meant(text, view) or loose
 
     def _legal(self) -> list[Move]:
-        return [] if self._is_over else list(View(self._seating.window).moves)
+        return [] if self._is_over else list(self._view.moves)
 
     def _listed(self, moves: list[Move]) -> str:
-        names = list(dict.fromkeys(map(View(self._seating.window).name, moves)))
+        names = list(dict.fromkeys(map(self._view.name, moves)))
         return ", ".join(names[:_MOST_LISTED] + (["…"] if len(names) > _MOST_LISTED else []))
 
     def _legal_in_words(self) -> str:
         whose = "" if self._state.turn == self._example.me else f" for {self._seat_name(self._state.turn)}"
-        table = self._example.table
-        stage = table.stage_names[table.script[self._state.cursor].stage]
-        where = f"in the stage `{stage}` " if len(table.stage_names) > 2 else ""
+        has_stages = len(self._example.table.stage_names) > 2
+        where = f"in the stage `{self._stage_at(self._state.cursor)}` " if has_stages else ""
         if not self._is_over:
             return f"{where}the legal moves{whose} are {self._listed(self._legal())}"
         return f"{where}no move is legal{whose}" if self._state.fault == Fault.STUCK else "the hand is over"
@@ -108,7 +110,7 @@ class TableRun(Run):
             return "" if holds else self._legal_in_words()
         if fact.about == "stage":
             names = (*example.table.stage_names, "score")
-            stage = names[example.table.script[state.cursor].stage if self._turn() != NOBODY else -1]
+            stage = "score" if self._turn() == NOBODY else self._stage_at(state.cursor)
             return "" if stage == names[example.stage(fact, "score")] else f"the stage is `{stage}`"
         found = super()._mismatch(fact)
         return f"{found}, as the hand is over" if found and fact.about == "turn" and self._is_over else found
@@ -139,12 +141,15 @@ class TableRun(Run):
         says_sides = any(laid.is_up is not None for laid in expected)
         names = (
             self._rules.deck.faces[card].name
-            + (" (face down)" if says_sides and not self._state.face_up >> card & 1 else "")
+            + (" (face down)" if says_sides and not self._is_up(card) else "")
             for card in found
         )
-        return f"`{fact.line.name.written.split(maxsplit=1)[1]}` is {', '.join(names) or 'nothing'}"
+        return f"`{fact.expected}` is {', '.join(names) or 'nothing'}"
 
     def _fits(self, laid: Laid, card: Card) -> bool:
         faces = self._rules.deck.faces
         is_same = laid.card is None or faces[laid.card].name == faces[card].name
-        return is_same and laid.is_up in (None, bool(self._state.face_up >> card & 1))
+        return is_same and laid.is_up in (None, self._is_up(card))
+
+    def _is_up(self, card: Card) -> bool:
+        return bool((self._state.face_up >> card) & 1)

@@ -1,34 +1,22 @@
-"""Runs an example. The moves of the fixed phases are named here, and those of turns in `table_run.py`."""
+"""Runs an example in a game without places."""
 
-from trionfi.base.problems import Problem, RulesError, mistake
+from trionfi.base.problems import mistake
 from trionfi.base.text import fold
 from trionfi.desk.examples.phase_reading import PhaseExample
 from trionfi.desk.examples.reading import Fact
 from trionfi.desk.examples.run import Run
-from trionfi.desk.examples.table_reading import TableExample
-from trionfi.desk.examples.table_run import TableRun
 from trionfi.engine.machine import flow, moves
 from trionfi.engine.machine.move_names import move_name
 from trionfi.engine.play.positions import set_up
 from trionfi.engine.rules.basics import NOBODY, Card, Move, Phase, Seat, members
 from trionfi.engine.rules.expressions.scope import Kind
 from trionfi.engine.rules.load import Rules
-from trionfi.engine.view.interface import View
 from trionfi.grammar import tree
 
 
-def failures(rules: Rules, section: tree.Section) -> list[Problem]:
-    """What is wrong with one example; nothing if it holds."""
-    try:
-        if rules.has(Phase.TURNS):
-            return list(TableRun(TableExample(rules, section)).failures())
-        return list(_PhaseRun(PhaseExample(rules, section)).failures())
-    except RulesError as error:
-        return list(error.problems)
-
-
-class _PhaseRun(Run):
-    def __init__(self, example: PhaseExample) -> None:
+class PhaseRun(Run):
+    def __init__(self, rules: Rules, section: tree.Section) -> None:
+        example = PhaseExample(rules, section)
         self._setup, self._played = example.setup(), list(example.trick)
         super().__init__(example, set_up(example.staged_rules(), self._setup))
         state, phase = self._state, example.phase
@@ -77,12 +65,9 @@ class _PhaseRun(Run):
         return [self._match_name(example.cards(tree.Listing(item.span, tree.terms_of(item))))]
 
     def _bid_name(self, bid: int) -> str:
-        is_off_the_ladder = self._rules.program.bid.is_ladder and bid > len(self._rules.contracts)
-        return (
-            str(bid)
-            if is_off_the_ladder
-            else fold(move_name(self._rules, moves.join(moves.MoveKind.BID, bid)))
-        )
+        if self._rules.program.bid.is_ladder and bid > len(self._rules.contracts):
+            return str(bid)
+        return fold(move_name(self._rules, moves.join(moves.MoveKind.BID, bid)))
 
     def _mismatch(self, fact: Fact) -> str:
         """What is the case instead, if the line does not hold."""
@@ -101,12 +86,10 @@ class _PhaseRun(Run):
         state, setup = self._state, self._setup
         if setup.phase != Phase.TRICKS or not self._played:
             raise mistake(fact.line.name.span, "no card is played in this example", "Add a line `trick: …`.")
-        is_finished = len(self._played) >= self._rules.players
-        seat = (
-            state.trick_winners[setup.trick_number - 1]
-            if is_finished
-            else View(self._seating.window).winning_seat
-        )
+        if len(self._played) >= self._rules.players:
+            seat = state.trick_winners[setup.trick_number - 1]
+        else:
+            seat = self._view.winning_seat
         if self._example.kind(fact.value) == Kind.PLAYER:
             return Kind.PLAYER, seat
         if seat == NOBODY:
