@@ -15,6 +15,11 @@ def with_article(noun: str) -> str:
     return f"{'an' if noun.startswith(('a', 'e', 'i', 'o', 'u', '8', '11 ', '18 ')) else 'a'} {noun}"
 
 
+def quoted_title(name: str) -> str:
+    """A name at the start of a sentence."""
+    return f"“{name[:1].upper()}{name[1:]}”"
+
+
 def plural(rank: str) -> str:
     return rank + ("es" if rank.endswith(("s", "x")) else "s")
 
@@ -47,11 +52,10 @@ def order_sentences(deck: Deck, is_ranked: bool) -> Iterator[str]:
     """Where only face values count, the deck's order would mislead."""
     orders: dict[str, list[str]] = {}
     for suit, cards in deck.suits.items():
-        faces = [deck.faces[card] for card in members(cards)]
-        if not is_ranked:
-            faces = [
-                replace(deck.faces[card], strength=int(deck.face_values[card])) for card in members(cards)
-            ]
+        faces = [
+            deck.faces[card] if is_ranked else replace(deck.faces[card], strength=int(deck.face_values[card]))
+            for card in members(cards)
+        ]
         orders.setdefault(_order(faces), []).append(suit)
     for order, suits in orders.items():
         yield f"{joined(suits)}, from high to low: {order}."

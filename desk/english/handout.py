@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain
 
 from trionfi.base.text import fold, joined, numeral
-from trionfi.desk.english.cards import ITEM, amount, order_sentences, worth_sentences
+from trionfi.desk.english.cards import ITEM, amount, order_sentences, quoted_title, worth_sentences
 from trionfi.desk.english.layout import (
     combination_sentences,
     counter_sentences,
@@ -105,11 +105,10 @@ def _stage(rules: Rules, speaker: Speaker, section: str, is_ordered: bool) -> It
     until = rules.setting(section, "until")
     is_goal = is_alone and until and plan and until.value is plan.goal and not rules.setting("score", "win")
     yield from _settings(rules, speaker, section, ("steps", "until") if is_goal else ("steps",))
+    has_moves = any(isinstance(line.value, tree.Permission) for line in lines)
     if steps := rules.setting(section, "steps"):
         yield steps_sentence(steps)
-    elif not (is_alone or section in SHORTHANDS) and any(
-        isinstance(line.value, tree.Permission) for line in lines
-    ):
+    elif has_moves and not is_alone and section not in SHORTHANDS:
         yield "Players take turns, and make one move in each."
     yield from stage_sentences(speaker, lines)
 
@@ -167,7 +166,7 @@ def _cards(rules: Rules) -> Iterator[str]:
 def _terms(rules: Rules, speaker: Speaker, section: str) -> Iterator[str]:
     unscored = unscored_lines(rules)
     for line in rules.own_lines(section):
-        value, name = tree.expression_of(line), f"“{line.name.written[:1].upper()}{line.name.written[1:]}”"
+        value, name = tree.expression_of(line), quoted_title(line.name.written)
         kind = speaker.kind(value)
         verb = "holds when" if kind == Kind.CONDITION else "means" if kind == Kind.CARDS else "is"
         note = " This is only noted, and does not count." if line in unscored else ""
@@ -263,9 +262,7 @@ def _winning(rules: Rules, speaker: Speaker) -> Iterator[str]:
     elif rules.has(Phase.COVER):
         yield "You win as soon as the stock is empty."
         yield "The lower your score, the better." if rules.lowest_is_best else ""
-    elif rules.has(Phase.BATTLE) and not (
-        rules.setting("score", "score") or rules.setting("score", "team score")
-    ):
+    elif rules.has(Phase.BATTLE) and not any(rules.setting("score", it) for it in ("score", "team score")):
         yield "The last player with cards wins, and scores 1. If the game is stopped, nobody scores."
     else:
         best = "lowest" if rules.lowest_is_best else "highest"

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from trionfi.base.text import joined
-from trionfi.desk.english.cards import ITEM, amount
+from trionfi.desk.english.cards import ITEM, amount, quoted_title
 from trionfi.desk.english.names import PARTICIPLES
 from trionfi.desk.english.phrases import Speaker
 from trionfi.desk.english.rules import match_phrase
@@ -61,12 +61,11 @@ def counter_sentences(rules: Rules, speaker: Speaker) -> Iterator[str]:
 
 def combination_sentences(rules: Rules, speaker: Speaker) -> Iterator[str]:
     for line in rules.own_lines("combinations"):
-        text = (
-            match_phrase(speaker, line.value)
-            if isinstance(line.value, tree.Match)
-            else _joined(tree.expression_of(line))
-        )
-        yield f"“{line.name.written[:1].upper()}{line.name.written[1:]}”: {text}."
+        if isinstance(line.value, tree.Match):
+            text = match_phrase(speaker, line.value)
+        else:
+            text = _joined(tree.expression_of(line))
+        yield f"{quoted_title(line.name.written)}: {text}."
 
 
 def _joined(expr: tree.Expr) -> str:
@@ -90,16 +89,11 @@ def deal_sentences(rules: Rules, speaker: Speaker) -> Iterator[str]:
     for line, expr in named:
         whom = "each player" if line.name.key == "each" else each.say(line.name)
         yield f"Take out, for {whom}, {speaker.say(expr, Kind.CARDS)}."
-    for line, expr in sorted(lines, key=lambda pair: {"each": 0, "rest": 2}.get(pair[0].name.key, 1)):
-        name = expr if line.name.key == "rest" else line.name
-        place = speaker.place(name)
-        where = (
-            f"{'across' if place and place.rows[0].piles.bit_count() > 1 else 'to'} {each.say(name)}"
-            if place
-            else "to each player"
-        )
-        if (line, expr) in named:
-            continue
+    dealt = [pair for pair in lines if pair not in named]
+    for line, expr in sorted(dealt, key=lambda pair: {"each": 0, "rest": 2}.get(pair[0].name.key, 1)):
+        name, where = expr if line.name.key == "rest" else line.name, "to each player"
+        if place := speaker.place(name):
+            where = f"{'across' if place.rows[0].piles.bit_count() > 1 else 'to'} {each.say(name)}"
         if line.name.key == "rest" or expr.span.text.casefold() == "all":
             where = "among the players" if line.name.key == "each" else where
             yield f"Deal {'the rest' if len(lines) > 1 else 'all the cards'} {where}."

@@ -17,7 +17,7 @@ from trionfi.grammar import tree
 
 PARTICIPLES = ("ed", "won", "burnt", "spent", "beaten", "taken", "laid")  # as in "the won cards"
 _YOU = "you"
-_SUITS = {
+_SUITS = {  # by the first four letters, since `SEQUENCE` allows several spellings
     "suit": " and of the same suit",
     "colo": " and of the same colour",
     "alte": " and of the other colour",

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from trionfi.base.text import fold, joined
-from trionfi.desk.english.cards import ITEM
+from trionfi.desk.english.cards import ITEM, quoted_title
 from trionfi.desk.english.phrases import Speaker
 from trionfi.desk.english.rules import rule_sentence
 from trionfi.engine.rules.expressions.combinations import line_called
@@ -28,10 +28,12 @@ _CHOICES = {
     "rank": "a rank of your choice{}",
 }
 _EVENTS = {
-    "at start": "At the start",
-    "at end": "At the end",
-    "before each turn": "Before each of your turns",
-    "after each turn": "After each of your turns",
+    "when": "Whenever",
+    "after": "Then,",
+    "at start": "At the start,",
+    "at end": "At the end,",
+    "before each turn": "Before each of your turns,",
+    "after each turn": "After each of your turns,",
 }
 
 
@@ -52,23 +54,23 @@ def turn_sentence(speaker: Speaker, line: tree.Line) -> str:
     assert isinstance(rule, tree.Consequence)
     conditions = [f"it is {speaker.one(rule.cards)}"] if rule.cards else []
     conditions += [speaker.say(rule.when, Kind.CONDITION)] if rule.when else []
-    opening = {"when": "Whenever", "after": "Then,", **{key: f"{text}," for key, text in _EVENTS.items()}}
-    words = [opening.get(rule.event, f"{rule.event},"), "if" if conditions and rule.event != "when" else ""]
-    words += [f"{' and '.join(conditions)}," if conditions else "", _actions(speaker, rule.actions)]
+    opening = _EVENTS.get(rule.event, f"{rule.event},")
+    if conditions:
+        opening = {"when": opening, "after": "If"}.get(rule.event, f"{opening} if")
+        opening += f" {' and '.join(conditions)},"
     each = " This is done for each player in turn." if rule.for_each else ""
-    return f"{' '.join(filter(None, words)).replace('Then, if', 'If')}.{each}"
+    return f"{opening} {_actions(speaker, rule.actions)}.{each}"
 
 
 def stage_sentences(speaker: Speaker, lines: list[tree.Line]) -> Iterator[str]:
     """Each move with what limits it and what follows from it; then the other consequences."""
     moves = [line for line in lines if isinstance(line.value, tree.Permission)]
     rules = [(line, line.value) for line in lines if isinstance(line.value, tree.Limit | tree.Consequence)]
-    yield from (
-        turn_sentence(speaker, line) for line, rule in rules if getattr(rule, "event", "") == "at start"
-    )
+    first = [line for line, rule in rules if isinstance(rule, tree.Consequence) and rule.event == "at start"]
+    yield from (turn_sentence(speaker, line) for line in first)
     yield from (turn_sentence(speaker, line) for line in lines if isinstance(line.value, tree.Duty))
     for move in moves:
-        yield f"“{move.name.written[:1].upper()}{move.name.written[1:]}”: {turn_sentence(speaker, move)}"
+        yield f"{quoted_title(move.name.written)}: {turn_sentence(speaker, move)}"
         for line, rule in sorted(rules, key=lambda each: isinstance(each[1], tree.Consequence)):
             if any(is_called(move, name.key) for name in rule.lines):
                 yield ITEM + turn_sentence(speaker, line)
@@ -76,7 +78,7 @@ def stage_sentences(speaker: Speaker, lines: list[tree.Line]) -> Iterator[str]:
         if rule.lines and not any(is_called(move, name.key) for move in moves for name in rule.lines):
             names = joined((f"“{name.written}”" for name in rule.lines), "or")  # a shorthand's own moves
             yield f"For the move {names}: {turn_sentence(speaker, line)}"
-        elif not rule.lines and getattr(rule, "event", "") != "at start":
+        elif not rule.lines and line not in first:
             yield turn_sentence(speaker, line)
 
 
@@ -113,11 +115,8 @@ def _action(speaker: Speaker, action: tree.Action) -> str:
             teller = speaker.about(THAT_PLAYER) if is_of_player else speaker
             words.append(f"(such that {teller.say(expr, Kind.CONDITION)})")
         elif verb.has_target and (choice := split_choice(expr)):
-            is_of = choice[1] and choice[0].key == "a pile"
-            words += [
-                name.key,
-                f"one of the piles of {speaker.either(choice[1])}" if is_of and choice[1] else expr.span.text,
-            ]
+            among = choice[1] if choice[0].key == "a pile" else None
+            words += [name.key, f"one of the piles of {speaker.either(among)}" if among else expr.span.text]
         else:
             kind = speaker.kind(action.subject) if verb.chooses_object and action.subject else None
             is_plain = isinstance(expr, tree.Name) and expr.key in ("yes", "no")
@@ -133,23 +132,13 @@ def _operand(speaker: Speaker, expr: tree.Expr, kind: Kind | None) -> str:
     (article, noun), among = choice[0].key.split(maxsplit=1), choice[1]
     if noun == "number" and among:
         return f"{speaker.say(among, Kind.BIDS)}, as you choose"
-    is_plain = (
-        noun in ("card", "top card", "run") and isinstance(among, tree.Binary) and among.operator == "of"
-    )
-    if (
-        is_plain
-        and isinstance(among, tree.Binary)
-        and (value := speaker.value(among.left, Kind.CARDS))
-        and value.node.is_constant
-    ):
-        text = _CHOICES.get(noun, "a card{}").format(f" from {speaker.either(among.right)}")
-        return text.replace(" card", f" card that is {speaker.one(among.left)}", 1).removeprefix(
-            "a card that is "
-        )
-    if among and noun not in ("suit", "rank"):
-        where = f" from {speaker.either(among)}"
-    else:
-        where = f" among {speaker.either(among)}" if among else ""
+    if noun in ("card", "top card", "run") and isinstance(among, tree.Binary) and among.operator == "of":
+        value = speaker.value(among.left, Kind.CARDS)
+        if value and value.node.is_constant:
+            text = _CHOICES.get(noun, "a card{}").format(f" from {speaker.either(among.right)}")
+            text = text.replace(" card", f" card that is {speaker.one(among.left)}", 1)
+            return text.removeprefix("a card that is ")
+    where = f" {'among' if noun in ('suit', 'rank') else 'from'} {speaker.either(among)}" if among else ""
     if line_called(Scope(speaker.expressions.game, None), noun):
         return f"{article} “{noun}”{where}"
     return _CHOICES.get(noun, "{article} {noun}{}").format(where, article=article, noun=noun)
