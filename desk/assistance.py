@@ -8,7 +8,7 @@ import contextlib
 import functools
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,9 +31,9 @@ class Note:
     start: int
     end: int
     cause: str
-    mend: str
-    is_warning: bool
-    replacement: str | None  # for what is marked, where the mend names one
+    mend: str = ""
+    is_warning: bool = False
+    replacement: str | None = None  # for what is marked, where the mend names one
 
 
 @dataclass(frozen=True)
@@ -70,18 +70,20 @@ class Assistant:
         return resolved
 
     @functools.cached_property
+    def _sections(self) -> Sequence[tree.Section]:
+        return parse(self._text, str(self._path))[0]
+
+    @functools.cached_property
     def _resolved(self) -> Resolved:
         return self._layers(self._text)
 
     def problems(self) -> list[Note]:
         """All that `trionfi check` finds without playing."""
         if len(self._text.encode(errors="replace")) > MOST_BYTES:
-            return [
-                Note(0, 0, f"the file is larger than the limit of {MOST_BYTES // 1024} KB", "", False, None)
-            ]
+            return [Note(0, 0, f"the file is larger than the limit of {MOST_BYTES // 1024} KB")]
         resolved = self._layers(self._text)
         parents = [problem for problem in resolved.problems if self._is_on_extends(problem)]
-        if not parents or all(problem.is_warning for problem in parents):
+        if all(problem.is_warning for problem in parents):
             with contextlib.suppress(RulesError):  # it leaves them in `problems`
                 compile_rules(resolved)
         return [self.note(problem) for problem in dict.fromkeys(resolved.problems)]
@@ -93,7 +95,7 @@ class Assistant:
         )
 
     def _own_line(self, section: str, key: str) -> tree.Line | None:
-        lines = (line for each in parse(self._text, str(self._path))[0] for line in each.lines)
+        lines = (line for each in self._sections for line in each.lines)
         return next((line for line in lines if (line.section, line.name.key) == (section, key)), None)
 
     def note(self, problem: Problem) -> Note:
@@ -109,7 +111,7 @@ class Assistant:
             end = start + len(self._text[start:].partition("\n")[0])
         elif span and (line := self._own_line("", "extends")):
             start, end, cause = line.value.span.start, line.value.span.end, f"{span!r}: {cause}"
-        return Note(self.as_given(start), self.as_given(end), cause, problem.mend, problem.is_warning, None)
+        return Note(self.as_given(start), self.as_given(end), cause, problem.mend, problem.is_warning)
 
     def inherited(self) -> list[tuple[str, str, str]]:
         """The lines that come from other files: each one's section, name and value."""
@@ -124,9 +126,7 @@ class Assistant:
         """The section, and where the cursor's row starts; then that row before the cursor, and after it."""
         at, text = self._offsets[max(0, min(offset, len(self._given)))], without_comments(self._text)
         start = text.rfind("\n", 0, at) + 1
-        sections = [
-            each.name for each in parse(self._text, str(self._path))[0] if each.name.span.start < start
-        ]
+        sections = [each.name for each in self._sections if each.name.span.start < start]
         return sections[-1].key if sections else "", start, text[start:at], text[at:].partition("\n")[0]
 
     def _entries(self, offset: int) -> list[Entry]:
@@ -148,9 +148,8 @@ class Assistant:
             prefix = fold(typed[cut:]) + (" " if typed[cut:].endswith(" ") else "")
             at = self.as_given(start + len(before) - len(typed) + cut)
             if found := [entry for entry in entries if fold(entry.text).startswith(prefix)]:
-                return list(
-                    {e.text: Suggestion(e.text, at, e.kind, e.about) for e in reversed(found)}.values()
-                )[::-1]
+                firsts = {entry.text: entry for entry in reversed(found)}
+                return [Suggestion(it.text, at, it.kind, it.about) for it in reversed(firsts.values())]
         return []
 
     def _phrases(self, offset: int) -> Iterator[str]:

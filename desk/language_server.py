@@ -101,16 +101,15 @@ def hover(params: types.HoverParams) -> types.Hover | None:
 def definition(params: types.DefinitionParams) -> types.Location | None:
     document, assistant = _open(params.text_document.uri)
     span = assistant.definition(document.offset_at_position(params.position))
-    if span and span.file == document.path:
-        return types.Location(
-            document.uri, _range(document, *map(assistant.as_given, (span.start, span.end)))
-        )
     if not span:
         return None
+    if span.file == document.path:
+        start, end = assistant.as_given(span.start), assistant.as_given(span.end)
+        return types.Location(document.uri, _range(document, start, end))
     # A span names a shipped file from the package.
     shipped = Path(str(resources.files("trionfi.variants"))).parent / span.file
     path = shipped if shipped.is_file() else Path(span.file)
     if not path.is_file():
         return None
-    start = types.Position(span.line - 1, span.column - 1)
-    return types.Location(path.resolve().as_uri(), types.Range(start, start))
+    at = types.Position(span.line - 1, span.column - 1)
+    return types.Location(path.resolve().as_uri(), types.Range(at, at))

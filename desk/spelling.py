@@ -44,9 +44,7 @@ class Spelling:
     def parts(self, text: str) -> tuple[list[str], list[str]]:
         """The cards, sorted, and the other words."""
         text = fold(text)
-        return sorted(self._card.findall(text)), self._card.sub(" ", text).replace("+", " ").replace(
-            ",", " "
-        ).split()
+        return sorted(self._card.findall(text)), words_of(self._card.sub(" ", text))
 
     def meant(self, text: str, view: View) -> list[Move]:
         cards, words = self.parts(self.as_shown(text))
@@ -71,11 +69,7 @@ class Spelling:
             top = [fold(view.card_name(target[-1]))] if target and target[-1] >= 0 else []
             for its, others in map(self.parts, self._names(view, move)):
                 others = [word for word in others if word not in _LINKS]
-                is_onto = (
-                    len(cards) > 1
-                    and sorted(its + top) == cards
-                    and text.strip().endswith(top[0] if top else "")
-                )
+                is_onto = len(cards) > 1 and sorted(its + top) == cards and text.strip().endswith(tuple(top))
                 if (is_onto or Counter(cards) <= Counter(its)) and _is_among(words, others, _is_short):
                     begins = bool(words and others) and _is_short(words[0], others[0])
                     is_whole = _is_among(words, others, str.__eq__)
@@ -91,6 +85,10 @@ class Spelling:
             for twin in members(table.piles[target].twins):
                 if not view.pile(twin):
                     yield name.removesuffix(table.piles[target].name) + table.piles[twin].name
+
+
+def words_of(text: str) -> list[str]:
+    return text.replace("+", " ").replace(",", " ").split()
 
 
 def _is_short(word: str, whole: str) -> bool:

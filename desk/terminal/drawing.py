@@ -4,8 +4,9 @@ import itertools
 import shutil
 from collections.abc import Iterator
 
+from trionfi.base.text import counted
 from trionfi.desk.terminal.screen import BOLD, DIM, Screen, filled, width_of
-from trionfi.engine.play.sights import PileSight, TableSight, cards_in_words
+from trionfi.engine.play.sights import PileSight, TableSight
 from trionfi.engine.rules.basics import Card, Seat
 from trionfi.engine.rules.load import Rules
 
@@ -54,24 +55,22 @@ class Drawing:
         name = self._rules.deck.faces[card].name
         return self._screen.styled(name if is_up else f"({name})", style)
 
-    def _size(self, size: int, more: bool = False) -> str:
-        text = cards_in_words(self._rules, [None] * size) or "empty"
-        return self._screen.styled(f"and {size} more" if more else text, DIM)
+    def _size(self, size: int) -> str:
+        return self._screen.styled(counted(size, "card") if size else "empty", DIM)
 
     def _spread(self, pile: PileSight) -> list[str]:
         """With its top card on the right."""
         if not pile.is_ordered:
             known = [self._card(card) for card in pile.cards if card is not None]
             others = len(pile.cards) - len(known)
-            return known + ([self._size(others, bool(known))] if others or not known else [])
+            if not known:
+                return [self._size(others)]
+            return [*known, self._screen.styled(f"and {others} more", DIM)] if others else known
         up = [card for card, is_up in zip(pile.cards, pile.face_up, strict=True) if is_up][-_LONGEST_SPREAD:]
         if not up:
             return [self._size(len(pile.cards))]
-        under = (
-            [self._screen.styled(f"{len(pile.cards) - len(up)} under", DIM)]
-            if len(pile.cards) > len(up)
-            else []
-        )
+        others = len(pile.cards) - len(up)
+        under = [self._screen.styled(f"{others} under", DIM)] if others else []
         return [*under, *(self._card(card, style=DIM) for card in up[:-1]), self._card(up[-1])]
 
     def _shape(self, piles: list[PileSight]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from trionfi.base.problems import did_you_mean
 from trionfi.base.text import fold, printable
 from trionfi.desk.english.handout import handout, rule_in_words
 from trionfi.desk.objections import conceivable, is_from_hand, objections, section_in_play
-from trionfi.desk.spelling import Spelling
+from trionfi.desk.spelling import Spelling, words_of
 from trionfi.desk.terminal.drawing import Drawing
 from trionfi.desk.terminal.screen import BOLD, DIM, Screen
 from trionfi.engine.machine.moves import MoveKind, split
@@ -143,7 +143,7 @@ class Prompt:
         if self._spelling.parts(typed)[0]:
             return [typed]
         faces, words = dict.fromkeys(self._game.rules.deck.faces), []
-        for word in typed.replace("+", " ").replace(",", " ").split():
+        for word in words_of(typed):
             cards = [fold(face.name) for face in faces if word in self._screen.spellings(face)]
             words.append(cards or [re.sub(r"(?<=\D)(?=\d+$)", " ", word, count=1)])
         return [" ".join(each) for each in itertools.islice(itertools.product(*words), _MOST_LISTED)]
