@@ -11,6 +11,7 @@ from trionfi.base.problems import RulesError, refusal
 from trionfi.base.text import MOST_BYTES, plain, read_text
 from trionfi.desk import catalogue
 from trionfi.desk.assistance import Assistant, Note, Suggestion
+from trionfi.desk.checking import check_rules
 from trionfi.desk.english.handout import chapters
 from trionfi.engine.rules.inheritance.files import SUFFIX, find_variant, shipped_variants
 from trionfi.engine.rules.load import Rules, load_rules
@@ -31,7 +32,7 @@ class Folder:
 
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
-        self._loaded: dict[tuple[str, str], Rules] = {}
+        self._load = functools.lru_cache(maxsize=1)(lambda path, _version: load_rules(path, folder=self.root))
 
     def inside(self, name: str | Path) -> Path:
         if "\0" in str(name) or not (self.root / name).resolve().is_relative_to(self.root):
@@ -50,10 +51,7 @@ class Folder:
         """The same object while nothing that it may be made of has changed."""
         path = self.path(name)
         stamps = [(file, file.lstat().st_mtime_ns) for file in self.root.glob(f"*{SUFFIX}")]
-        key = name, repr((stamps, read_text(path)))
-        if key not in self._loaded:
-            self._loaded = {key: load_rules(path, folder=self.root)}
-        return self._loaded.get(key) or self.rules(name)
+        return self._load(path, (*stamps, read_text(path)))
 
     def games(self) -> Data:
         files = sorted(path.name for path in self.root.glob(f"*{SUFFIX}"))
@@ -111,8 +109,6 @@ class Folder:
 
     def examples(self, name: str) -> list[Note]:
         """Those of the saved file that fail. They need the interpreter, which `check` does not wait for."""
-        from trionfi.desk.checking import check_rules
-
         try:
             check_rules(self.rules(name))
         except RulesError as error:

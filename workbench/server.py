@@ -70,7 +70,8 @@ class Workbench:
             [runs.runs, runs.compare, runs.stop],
             [runs.results],
         ]
-        calls = [self._route(call, lock) for row in rows for lock in [threading.Lock()] for call in row]
+        locks = [threading.Lock() for _ in rows]
+        calls = [self._route(call, lock) for row, lock in zip(rows, locks, strict=True) for call in row]
         page = Mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
         guard = Middleware(BaseHTTPMiddleware, dispatch=self._guard)
         return Starlette(routes=[Mount(f"/{self._token}", routes=[*calls, page])], middleware=[guard])

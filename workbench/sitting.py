@@ -104,22 +104,22 @@ class Sitting:
             "moves": moves,
             "steps": self.steps,
             "log": [line for told in self._told for line in told],
-            "status": self._status(),
+            "status": self._ending() if game.turn is None else self._invitation(),
             "over": game.is_over and game.turn is None,
             "score": list(self._score()) if game.turn is None else [],
         }
 
-    def _status(self) -> str:
+    def _invitation(self) -> str:
         game, state = self.game, self.game.state
-        if game.turn is not None and game.turn != self.seat:
+        if game.turn != self.seat:
             return f"Seat {game.turn} is to move."
-        if game.turn is not None:
-            if state.kind == MoveKind.PASS:
-                receiver = self.rules.program.receiver(state.hand_number, game.turn)
-                return f"Pass {state.cards_owed} more to seat {receiver}."
-            return (
-                "Your move." if state.kind >= MoveKind.COVER else f"Your turn to {MoveKind(state.kind).verb}."
-            )
+        if state.kind == MoveKind.PASS:
+            receiver = self.rules.program.receiver(state.hand_number, state.turn)
+            return f"Pass {state.cards_owed} more to seat {receiver}."
+        return "Your move." if state.kind >= MoveKind.COVER else f"Your turn to {MoveKind(state.kind).verb}."
+
+    def _ending(self) -> str:
+        game = self.game
         if not game.is_over or game.outcomes is None:
             return "The hand is void." if game.results[-1].is_void else "The hand is over."
         if self.seat is None:
