@@ -22,7 +22,7 @@ from trionfi.engine.rules.basics import Move
 from trionfi.engine.view.appraisal import LONGEST_PLAN, Outlook, Plan
 from trionfi.engine.view.viewpoint import Viewpoint
 from trionfi.engine.view.worlds import imagined
-from trionfi.strategies.snapshots import new_snapshot, offered, restore, save, snapshot_size
+from trionfi.strategies.snapshots import offered, restore, save, snapshot_of, snapshot_size
 from trionfi.strategies.tidiness import stock_runs_out, survey, work_left
 
 _NODE = np.dtype(
@@ -119,8 +119,7 @@ def _make_plan(game: GameState, plan: Plan, outlook: Outlook, effort: int) -> No
 @allocating_routine
 def _way_out(game: GameState) -> Move:
     """There is no move for giving up, so make for a repetition, and lose no ground on the way."""
-    position, best, best_rank = new_snapshot(game), 0, (-math.inf, 0)
-    save(game, position)
+    position, best, best_rank = snapshot_of(game), 0, (-math.inf, 0)
     for move in offered(game):
         goes_on = make(game, move)
         times = _times_met(game, _key(game)) if goes_on else game.rules.table.repeats

@@ -46,11 +46,6 @@ def _copy_all(game: GameState, kept: int, is_saving: bool) -> None:
     _copy(address_of(game.kept), kept, 16 * table.kept, is_saving)
 
 
-@allocating_routine
-def new_snapshot(game: GameState) -> Snapshot:
-    return np.empty(snapshot_size(game), np.uint8)
-
-
 @routine
 def save(game: GameState, snapshot: Snapshot) -> None:
     _copy_all(game, snapshot.ctypes.data, True)
@@ -59,6 +54,13 @@ def save(game: GameState, snapshot: Snapshot) -> None:
 @routine
 def restore(game: GameState, snapshot: Snapshot) -> None:
     _copy_all(game, snapshot.ctypes.data, False)
+
+
+@allocating_routine
+def snapshot_of(game: GameState) -> Snapshot:
+    snapshot = np.empty(snapshot_size(game), np.uint8)
+    save(game, snapshot)
+    return snapshot
 
 
 @allocating_routine

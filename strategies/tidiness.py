@@ -11,7 +11,7 @@ from trionfi.engine.rules.basics import Cards
 from trionfi.engine.rules.code.places import EMPTY, Sight
 from trionfi.engine.rules.code.script import Pick
 from trionfi.engine.view.appraisal import Outlook
-from trionfi.strategies.snapshots import new_snapshot, offered, restore, save
+from trionfi.strategies.snapshots import offered, restore, snapshot_of
 
 # In cards that are still to go home:
 _UNSEEN, _FACE_DOWN = 10.0, 8.0
@@ -26,8 +26,7 @@ _ENDLESS = 300  # moves
 @allocating_routine
 def _home(game: GameState) -> Cards:
     """One card is tried on each pile, to see where it brings the win nearest."""
-    home, nearest, position = no_cards(), 0.0, new_snapshot(game)
-    save(game, position)
+    home, nearest, position = no_cards(), 0.0, snapshot_of(game)
     for pile in range(len(game.rules.table.piles) if game.occupied else 0):
         card = first(game.lying[first(game.occupied)])
         lift(game, card)
@@ -70,8 +69,7 @@ def _note_fits(game: GameState, outlook: Outlook, fitting: int) -> None:
 @allocating_routine
 def stock_runs_out(game: GameState) -> bool:
     """Whether the moves that choose neither cards nor a pile come to an end: not with free redeals."""
-    position, made = new_snapshot(game), 0
-    save(game, position)
+    position, made = snapshot_of(game), 0
     while made < _ENDLESS:
         turn = 0
         for move in offered(game):

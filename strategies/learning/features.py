@@ -18,7 +18,7 @@ from trionfi.engine.view.observing import Notes, points_of, seat_at, soft, worth
 from trionfi.engine.view.viewpoint import Viewpoint
 from trionfi.engine.view.worlds import imagined
 from trionfi.strategies.options import Aim
-from trionfi.strategies.snapshots import new_snapshot, restore, save
+from trionfi.strategies.snapshots import restore, snapshot_of
 from trionfi.strategies.turn_play.judging import judge
 
 _OF_ANY_MOVE, _OF_A_CARD, _OF_A_BID, _OF_A_TURN = 9, 55, 9, 7
@@ -168,8 +168,7 @@ def _write_turn(code: Encoding, view: Viewpoint, at: int, move: Move, cards: Car
 def _write_sequels(view: Viewpoint, start: int, stride: int) -> None:
     """How things stand after each move, in one imagined world."""
     seat, world, best = view.game.turn, imagined(view), -1e30
-    position, end = new_snapshot(world), start + stride * view.game.move_count
-    save(world, position)
+    position, end = snapshot_of(world), start + stride * view.game.move_count
     for index in range(view.game.move_count):
         is_ours = make(world, view.game.options[index]) and world.turn == seat
         write(start + stride * index, (max(-1e30, min(judge(world, seat, Aim.SCORE), 1e30)), 0, is_ours))

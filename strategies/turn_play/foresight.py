@@ -18,7 +18,7 @@ from trionfi.engine.rules.code.script import END_TURN, LOOKED_AT, Pick
 from trionfi.engine.view.lessons import STAGES
 from trionfi.engine.view.viewpoint import Viewpoint
 from trionfi.engine.view.worlds import imagined
-from trionfi.strategies.snapshots import Moves, Values, new_snapshot, offered, restore, save
+from trionfi.strategies.snapshots import Moves, Values, offered, restore, snapshot_of
 from trionfi.strategies.turn_play.habits import WHIM, by_habit, weigh
 from trionfi.strategies.turn_play.judging import HAIR, MATCH, after_turn, keenness
 from trionfi.strategies.turn_play.practice import FAR, SEARCHER, form_habits
@@ -64,10 +64,10 @@ def _turns_on_their_cards(game: GameState, is_expert: bool) -> bool:
 @allocating_routine
 def _first_opinion(view: Viewpoint, moves: Moves, tries: int, aim: int) -> Values:
     """How things stand after the turn."""
-    values, position, worlds = np.zeros(len(moves)), new_snapshot(view.game), max(tries // len(moves), 1)
+    values, worlds = np.zeros(len(moves)), max(tries // len(moves), 1)
     for _ in range(worlds):
         game = imagined(view)
-        save(game, position)
+        position = snapshot_of(game)
         for index, move in enumerate(moves):
             whim = HAIR / 4000 * random_below(view.streams[view.game.turn], 1000)
             values[index] += (after_turn(game, move, aim) + keenness(move) + whim) / worlds

@@ -12,7 +12,7 @@ from trionfi.engine.native.routines import allocating_routine, inline, routine
 from trionfi.engine.rules.basics import Move, Seat
 from trionfi.engine.rules.code.script import END_TURN
 from trionfi.strategies.options import Aim
-from trionfi.strategies.snapshots import new_snapshot, offered, restore, save
+from trionfi.strategies.snapshots import offered, restore, snapshot_of
 
 HAIR = 1e-5  # less than any score, to settle ties
 MATCH, _PER_CENT = len(Aim), 100  # one more aim: to win the whole game
@@ -54,9 +54,8 @@ def keenness(move: Move) -> float:
 @allocating_routine
 def _at_a_glance(game: GameState, aim: int) -> Move:
     """The move after which things stand best. The game is left as it was, but for its list of moves."""
-    position, moves, seat = new_snapshot(game), offered(game), game.turn
+    position, moves, seat = snapshot_of(game), offered(game), game.turn
     best, best_value = game.options[0], -math.inf
-    save(game, position)
     for index in range(min(len(moves), _WIDEST)):
         move = moves[index * (len(moves) - 1) // (min(len(moves), _WIDEST) - 1)]
         make(game, move)
@@ -84,12 +83,12 @@ def _followed_up(game: GameState, goes_on: bool, seat: Seat, stage: int, aim: in
 @allocating_routine
 def after_turn(game: GameState, move: Move, aim: int) -> float:
     """How things stand after the move, the rest of the turn, and any later stage that it leads to."""
-    seat, stage, position = game.turn, game.rules.table.script[game.cursor].stage, new_snapshot(game)
+    seat, stage = game.turn, game.rules.table.script[game.cursor].stage
     goes_on = make(game, move)
     last = game.options[max(game.move_count - 1, 0)]
     if not (goes_on and game.turn == seat and game.move_count > 1 and offer_of(last) == END_TURN):
         return _followed_up(game, goes_on, seat, stage, aim)
-    save(game, position)  # a further step may look good at a glance, and yet be punished
+    position = snapshot_of(game)  # a further step may look good at a glance, and yet be punished
     value = _followed_up(game, True, seat, stage, aim)
     restore(game, position)
     return max(value, _followed_up(game, make(game, last), seat, stage, aim))

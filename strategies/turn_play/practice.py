@@ -24,7 +24,7 @@ from trionfi.engine.rules.basics import Move, Phase
 from trionfi.engine.rules.code.places import NO_PILE
 from trionfi.engine.view.lessons import STAGES, WEIGHT_BITS, Habits, Lesson
 from trionfi.strategies.options import Aim
-from trionfi.strategies.snapshots import Values, new_snapshot, offered, restore, save
+from trionfi.strategies.snapshots import Values, offered, restore, snapshot_of
 from trionfi.strategies.turn_play.habits import WHIM, by_habit, weigh
 from trionfi.strategies.turn_play.judging import HAIR, judge
 from trionfi.strategies.turn_play.melding import note_neighbours
@@ -65,12 +65,11 @@ def played_out(game: GameState, habits: Habits, move: Move, luck: int, rounds: i
 @allocating_routine
 def _experiment(game: GameState, habits: Habits, luck: int, slopes: Values) -> None:
     """With moves that have been weighed. Leaves their traits listed, and how to change those in `slopes`."""
-    width, moves, position = min(_TRIED, game.move_count), offered(game), new_snapshot(game)
+    width, moves, position = min(_TRIED, game.move_count), offered(game), snapshot_of(game)
     tried, scores, results = np.zeros(width, np.int64), np.zeros(width), np.zeros(width)
     for one in range(width):
         tried[one] = by_habit(game, habits, derive(luck, one), 1.0)
         scores[one], habits.scores[tried[one]] = habits.scores[tried[one]], -math.inf
-    save(game, position)
     for one in range(width):
         results[one] = played_out(game, habits, moves[tried[one]], luck, habits.lesson.rounds, Aim.SCORE)
         restore(game, position)

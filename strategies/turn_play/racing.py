@@ -16,7 +16,7 @@ from trionfi.engine.view.table_sampling import look_back
 from trionfi.engine.view.trail import FIRST_MOMENTS, LAST_MOMENTS
 from trionfi.engine.view.viewpoint import Viewpoint
 from trionfi.engine.view.worlds import imagined
-from trionfi.strategies.snapshots import Moves, Values, new_snapshot, restore, save
+from trionfi.strategies.snapshots import Moves, Values, restore, snapshot_of
 from trionfi.strategies.turn_play.habits import weigh
 from trionfi.strategies.turn_play.judging import HAIR
 from trionfi.strategies.turn_play.practice import played_out
@@ -55,7 +55,7 @@ def raced(
     view: Viewpoint, moves: Moves, favour: Values, sims: int, aim: int, rounds: int, infers: bool
 ) -> Move:
     """With `infers`, a world counts for as much as it explains the others' moves."""
-    habits, stream, position = view.appraisal.habits, view.streams[view.game.turn], new_snapshot(view.game)
+    habits, stream = view.appraisal.habits, view.streams[view.game.turn]
     results, sums, gaps = np.zeros(len(moves)), np.zeros(len(moves)), np.zeros((len(moves), len(moves)))
     running = list(range(len(moves)))
     samples, worlds, spent, chances, weights = 0, 0, 0, 0.0, 0.0
@@ -77,7 +77,7 @@ def raced(
                 continue
         luck, weight = random_bits(stream), max(weight, 1.0)
         worlds, weights, spent = worlds + 1, weights + weight, spent + len(running)
-        save(game, position)
+        position = snapshot_of(game)
         for one in running:
             results[one] = played_out(game, habits, moves[one], luck, rounds, aim)
             sums[one] += weight * results[one]
