@@ -21,7 +21,7 @@ from trionfi.engine.view.worlds import imagined
 from trionfi.strategies.snapshots import Moves, Values, offered, restore, snapshot_of
 from trionfi.strategies.turn_play.habits import WHIM, by_habit, weigh
 from trionfi.strategies.turn_play.judging import HAIR, MATCH, after_turn, keenness
-from trionfi.strategies.turn_play.practice import FAR, SEARCHER, form_habits
+from trionfi.strategies.turn_play.practice import FAR, form_habits
 from trionfi.strategies.turn_play.racing import raced
 
 _TRIES = 16  # of a move, shared among them all, for a first opinion
@@ -87,13 +87,12 @@ def foreseen_move(view: Viewpoint, sims: int, aim: int, is_expert: bool) -> Move
         is_betting &= pick in (Pick.NOTHING, Pick.NUMBER)
     if not _looks_far(game):
         favour = _first_opinion(view, moves, _TRIES + sims // (2 if is_betting else 8), aim)
-        if not sims and offer_of(moves[-1]) == END_TURN and _turns_on_their_cards(game, True):
-            favour[-1] -= _AT_RISK * max(favour[-1], 0.0)
         if not sims:
+            if offer_of(moves[-1]) == END_TURN and _turns_on_their_cards(game, True):
+                favour[-1] -= _AT_RISK * max(favour[-1], 0.0)
             return int(moves[np.argmax(favour)])
-    # 2. Habit. Before a short search, practice is short too.
-    level = SEARCHER + is_expert if sims >= 64 else 2 if rules.table.has_tricks or sims >= 16 else 1
-    form_habits(view.appraisal.game, habits, level)
+    # 2. Habit.
+    form_habits(view.appraisal.game, habits, sims, is_expert)
     step = rules.table.script[game.cursor]
     is_plain = len(step.offers) == 1 and step.offers[0].pick == Pick.CARD  # no trait can read a hidden card
     weigh(game if is_plain else imagined(view), habits)

@@ -31,8 +31,9 @@ from trionfi.strategies.turn_play.melding import note_neighbours
 from trionfi.strategies.turn_play.traits import describe, size_up
 
 _SEED = 1 << 62
+# The levels of practice. Only the last goes on from the one before.
+_BLANK, _BRIEF, _SHORT, _SEARCHER, _EXPERT = range(5)
 _EFFORTS = 0, 8_000, 250_000, 750_000, 5_000_000  # moves, by level
-SEARCHER = 3  # the level of `ismcts`. The next goes on from it.
 _HORIZONS, FAR = (2, 5, 9), 300  # rounds of a playout
 _LONGEST_PLAYOUT, _LONGEST_HAND = 300, 400
 _TRIED = 3  # moves of a position
@@ -91,9 +92,10 @@ def _experiment(game: GameState, habits: Habits, luck: int, slopes: Values) -> N
 
 
 @allocating_routine
-def _practise(game: GameState, habits: Habits, effort: int, spell: int) -> None:
+def _practise(game: GameState, habits: Habits, level: int, spell: int) -> None:
     """Each spell of practice has its own deals, and those after the first change less."""
     squares, slopes = np.full(1 << WEIGHT_BITS, _INERTIA), np.zeros(1 << WEIGHT_BITS)
+    effort, has_tricks = _EFFORTS[level], game.rules.table.has_tricks
     habits.work = luck = 0
     while habits.work < effort:
         open_sheet(game, _SEED + spell, habits.work)
@@ -103,11 +105,10 @@ def _practise(game: GameState, habits: Habits, effort: int, spell: int) -> None:
         for _ in range(_LONGEST_HAND if game.phase == Phase.TURNS else 0):
             weigh(game, habits)
             luck, habits.work = derive(luck, 0), habits.work + 1
-            has_tricks = game.rules.table.has_tricks
             is_bid = has_tricks and source_of(game.options[game.move_count - 1]) == NO_PILE
             # A contract has to be tried now and then, or its play would never be learnt.
             is_daring = (luck >> 8) % (4 if is_bid and 2 * habits.work < effort else 16) == 0
-            if is_bid and effort >= _EFFORTS[SEARCHER]:  # so many wild auctions would teach it only to pass
+            if is_bid and level >= _SEARCHER:  # so many wild auctions would teach it only to pass
                 is_daring, has_dared = is_daring and not has_dared, is_daring or has_dared
             move = game.options[by_habit(game, habits, luck, 2.0 if is_daring else 0.25)]
             if game.move_count > 1 and luck % (2 if is_bid else 8 if has_tricks else 4) == 0:
@@ -151,31 +152,35 @@ def _is_better(game: GameState, habits: Habits, effort: int) -> bool:
 
 @routine
 def _learn(game: GameState, habits: Habits, level: int) -> None:
-    draft, champion, effort = habits.draft, habits.champion, _EFFORTS[level]
-    copy_bytes(champion, habits.shared.by_level[level - 1 if level > SEARCHER else 0], _LESSON_SIZE)
-    if level <= SEARCHER:
+    draft, champion = habits.draft, habits.champion
+    copy_bytes(champion, habits.shared.by_level[_SEARCHER if level == _EXPERT else _BLANK], _LESSON_SIZE)
+    if level != _EXPERT:
         note_neighbours(game, champion)
         champion.rounds = FAR if game.rules.table.has_tricks else _HORIZONS[1]
-    if level < SEARCHER:
+    if level < _SEARCHER:
         habits.lesson = champion
-        _practise(game, habits, effort, 0)
+        _practise(game, habits, level, 0)
     else:
         call_python(habits.shared.speed_up, 0, 0)
         for index, rounds in enumerate(_HORIZONS):
-            spell = index + len(_HORIZONS) * (level - SEARCHER)
+            spell = index + len(_HORIZONS) * (level - _SEARCHER)
             copy_bytes(draft, champion, _LESSON_SIZE)
             habits.lesson, draft.rounds = draft, FAR if game.rules.table.has_tricks else rounds
-            _practise(game, habits, effort, spell)
-            if spell == 0 or _is_better(game, habits, effort // 4):
+            _practise(game, habits, level, spell)
+            if spell == 0 or _is_better(game, habits, _EFFORTS[level] // 4):
                 copy_bytes(champion, draft, _LESSON_SIZE)
     champion.level = level
     copy_bytes(habits.shared.by_level[level], champion, _LESSON_SIZE)
 
 
 @routine
-def form_habits(game: GameState, habits: Habits, level: int) -> None:
-    """Take up the lesson of that level. If it has to be learnt first, the game is overwritten."""
-    for needed in range(min(level, SEARCHER), level + 1):
+def form_habits(game: GameState, habits: Habits, sims: int, is_expert: bool) -> None:
+    """Take up the lesson for such a player. If it has to be learnt first, the game is overwritten."""
+    if sims >= 64:
+        level = _EXPERT if is_expert else _SEARCHER
+    else:  # before a short search, practice is short too
+        level = _SHORT if game.rules.table.has_tricks or sims >= 16 else _BRIEF
+    for needed in range(min(level, _SEARCHER), level + 1):
         if habits.shared.by_level[needed].level != needed:
             _learn(game, habits, needed)
     habits.lesson = habits.shared.by_level[level]
