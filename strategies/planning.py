@@ -48,7 +48,7 @@ def _key(game: GameState) -> int:
 @inline
 def _times_met(game: GameState, key: int) -> int:
     """How often the position has come up in the game itself."""
-    times, when = 0, game.latest[key & BUCKETS - 1]
+    times, when = 0, game.latest[key & (BUCKETS - 1)]
     while when:
         times, when = times + (game.positions[when] == key), game.earlier[when]
     return times
@@ -60,7 +60,7 @@ def _kind_of(game: GameState, outlook: Outlook, move: Move, distance: float) -> 
     built = 0
     for pile in each(outlook.building):
         built += count(game.lying[pile])
-    return derive(derive(move, low_half(game.choice.cards)), built << 8 | int(distance))
+    return derive(derive(move, low_half(game.choice.cards)), (built << 8) | int(distance))
 
 
 @allocating_routine
@@ -144,7 +144,7 @@ def _is_followed(game: GameState, plan: Plan) -> bool:
 def planned_move(view: Viewpoint, effort: int) -> Move:
     """`effort` is the number of positions to look at."""
     game, plan = view.game, view.appraisal.plan
-    owner = derive(derive(game.deal_key ^ address_of(view), game.hand_number), effort ^ view.serial << 32)
+    owner = derive(derive(game.deal_key ^ address_of(view), game.hand_number), effort ^ (view.serial << 32))
     if plan.owner != owner or not _is_followed(game, plan):
         world, outlook = imagined(view), view.appraisal.outlook
         if plan.owner != owner:

@@ -37,7 +37,7 @@ _VISITS_TO_GROW = 24  # a node is left to instinct until then, which judges it b
 
 
 def _child(tree: Tree, node: int, move: Move) -> int:
-    child: int = tree[node].child if tree[node].hints >> (move & 63) & 1 else 0
+    child: int = tree[node].child if (tree[node].hints >> (move & 63)) & 1 else 0
     while child and tree[child].move != move:
         child = tree[child].sibling
     return child
@@ -79,7 +79,7 @@ def _simulate(tree: Tree, node: int, new: int, world: World, spread: float, aim:
             child = new
             tree[new].move, tree[new].seat, tree[new].offers = move, world.seat, 1
             tree[new].parent, tree[new].sibling = node, tree[node].child
-            tree[node].child, tree[node].hints = new, tree[node].hints | 1 << (move & 63)
+            tree[node].child, tree[node].hints = new, tree[node].hints | (1 << (move & 63))
         world.play(move)
         node = child
     finish(world)

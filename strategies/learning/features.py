@@ -28,11 +28,8 @@ def feature_names(rules: Rules) -> list[str]:
     table, rows = rules.program.table, encoding_of(rules).row_names
     names = [f"move {index}" for index in range(_OF_ANY_MOVE)]
     if not table:
-        return (
-            names
-            + [f"card {index}" for index in range(_OF_A_CARD)]
-            + [f"bid {index}" for index in range(_OF_A_BID)]
-        )
+        names += [f"card {index}" for index in range(_OF_A_CARD)]
+        return names + [f"bid {index}" for index in range(_OF_A_BID)]
     names += [f"turn {index}" for index in range(_OF_A_TURN)] + [f"line {name}" for name in table.offer_names]
     return names + [f"{way} {row}" for way in ("from", "to") for row in rows]
 
@@ -40,12 +37,8 @@ def feature_names(rules: Rules) -> list[str]:
 @inline
 def _write_cards(view: Viewpoint, notes: Notes, at: int, move: Move, cards: Cards) -> int:
     game, deck = view.game, view.game.rules.deck
-    hand, ranks, suits, strength = (
-        readers.held_by(game, game.turn) & ~notes.unseen,
-        no_cards(),
-        no_cards(),
-        0.0,
-    )
+    hand = readers.held_by(game, game.turn) & ~notes.unseen
+    ranks, suits, strength = no_cards(), no_cards(), 0.0
     for card in each(cards):
         ranks, suits = ranks | deck.rank[card], suits | deck.suit[card]
         strength += (2 * readers.strength(view, card) - 1) / count(cards)
@@ -119,10 +112,8 @@ def _write_in_trick(view: Viewpoint, notes: Notes, at: int, card: Card) -> int:
             following += 0 if is_void else count(game.hand[seat])
     threats = count(notes.unseen & following_suit(game, best) & stronger[best])
     elsewhere = 1 - following / max(count(notes.unseen), 1)
-    holds, all_follow = (
-        elsewhere**threats,
-        1 - rivals * (1 - 1 / game.rules.players) ** count(notes.unseen & led),
-    )
+    holds = elsewhere**threats
+    all_follow = 1 - rivals * (1 - 1 / game.rules.players) ** count(notes.unseen & led)
     stakes = soft(worth_of(view, notes, game.trick | only(card)))
     at = write(
         at, (1, has(led, card), not game.led_suit, wins, is_ours, wins and is_ours, rivals / 2, rivals == 0)

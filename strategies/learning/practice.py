@@ -37,11 +37,8 @@ from trionfi.strategies.learning.network import (
 )
 
 ROWS, MOVES = 2048, 12288  # room for decisions, and for their moves
-_WHIMS, _LURE, _HOT = (
-    20,
-    3.5,
-    4.0,
-)  # per cent of bids with a bonus for the lowest, and as many at a high temperature
+# Per cent of bids with a bonus for the lowest, and as many at a high temperature.
+_WHIMS, _LURE, _HOT = 20, 3.5, 4.0
 
 
 class _Log(Struct):
@@ -163,11 +160,8 @@ class Practice:
         self._seating, self._log = Seating(rules, [None] * rules.players, seed), _Log()
         self._seating.game.is_over = True
         log, self._first = self._log, deals.start
-        log.viewpoint, log.network, log.hand_count = (
-            self._seating.viewpoint,
-            new_network(rules),
-            len(hand_names(rules)),
-        )
+        log.viewpoint, log.network = self._seating.viewpoint, new_network(rules)
+        log.hand_count = len(hand_names(rules))
         log.seed, log.deal, log.end = seed, deals.start, deals.stop
         shapes = {
             "observations": (ROWS, encoding_of(rules).size),

@@ -22,7 +22,7 @@ def _shuns(game: GameState, mind: Mind, seat: Seat) -> bool:
     if not mind.counts_bids:
         return not (mind.counts_cards | mind.wants_tricks)
     is_level = (game.has_bid[seat] != 0) & (game.bid[seat] == game.tricks_won[seat])
-    return is_level & (mind.is_exact | mind.has_nil & (game.bid[seat] == 0))
+    return is_level & (mind.is_exact | (mind.has_nil & (game.bid[seat] == 0)))
 
 
 @inline
@@ -42,7 +42,7 @@ def _rate_cards(game: GameState, mind: Mind, cards: Cards, net: int) -> int:
     for step in range(players):
         is_ours, is_later = game.side[seat] == game.side[me], 0 < step < players - before
         lacks = mind.lacks[seat]
-        ours, later = ours | is_ours << seat, later | is_later << seat
+        ours, later = ours | (is_ours << seat), later | (is_later << seat)
         shunning |= _shuns(game, mind, seat) << seat
         hoarding |= (mind.sweep_pays & bool(game.won[seat] & mind.valued)) << seat
         short = mind.counts_bids * (game.bid[seat] - game.tricks_won[seat])
@@ -69,18 +69,18 @@ def _rate_cards(game: GameState, mind: Mind, cards: Cards, net: int) -> int:
     winner, threats = is_won << max(winning_seat(game), 0), unseen & following_suit(game, top) & stronger[top]
     has_taker = game.rules.sides_by_bidding & (game.phase != Phase.BID) & (game.taker >= 0)
     taker = has_taker << max(game.taker, 0)
-    hoarder = pick(hoarding & hoarding - 1 == 0, hoarding, 0)  # who has taken every penalty so far
+    hoarder = pick((hoarding & (hoarding - 1)) == 0, hoarding, 0)  # who has taken every penalty so far
     hoard = count(game.played & mind.valued) / (1 + count(mind.valued))
     feed(mind, weights, POSITION, (
-        1.0, before == 0, later == 0, before / players, later & ~ours == 0, later & ours != 0,
-        winner & ours != 0, is_won * _few(threats), is_won & has(trumps, top), pot / 2,
+        1.0, before == 0, later == 0, before / players, (later & ~ours) == 0, (later & ours) != 0,
+        (winner & ours) != 0, is_won * _few(threats), is_won & has(trumps, top), pot / 2,
         min(left, 24) / 13, 1 / left, count(hand & trumps) / left, min(count(unseen & trumps), 24) / 13,
         count(hand & mind.high) / left, _few(hand & mind.prized), _few(unseen & mind.prized),
-        (taker & ours != 0) | (game.phase == Phase.DISCARD), taker & later != 0,
+        ((taker & ours) != 0) | (game.phase == Phase.DISCARD), (taker & later) != 0,
         owed > 0, min(max(owed / left, -1.0), 1.5), their_owed > 0, min(max(their_owed / left, -1.0), 1.5),
         mind.is_exact, mind.minds_overtricks, mind.wants_tricks,
-        (shunning | hoarder) & winner != 0, shunning & later & ours != 0, shunning & later & ~ours != 0,
-        shunning & ~ours != 0, (hoarder == mine) * hoard, (hoarder & ~mine != 0) * hoard,
+        ((shunning | hoarder) & winner) != 0, (shunning & later & ours) != 0, (shunning & later & ~ours) != 0,
+        (shunning & ~ours) != 0, (hoarder == mine) * hoard, ((hoarder & ~mine) != 0) * hoard,
     ))  # fmt: skip
     best, best_rating = first(cards), -1e300
     while cards:

@@ -75,7 +75,7 @@ def _sort_cards(mind: Mind, appraisal: Appraisal) -> None:
 def read_stakes(appraisal: Appraisal) -> None:
     mind, game = appraisal.mind, appraisal.game
     mind.is_made = True
-    if not game.rules.phases >> Phase.TRICKS & 1:
+    if not (game.rules.phases >> Phase.TRICKS) & 1:
         return
     if not appraisal.is_made:
         appraise(appraisal)
@@ -87,7 +87,7 @@ def read_stakes(appraisal: Appraisal) -> None:
         play_plainly(game, appraisal.stream)
         if not game.is_void:
             break
-    if game.rules.phases >> Phase.BID & 1 and not game.rules.bid.is_ladder:
+    if (game.rules.phases >> Phase.BID) & 1 and not game.rules.bid.is_ladder:
         _try_bids(mind, game)
     for seat in range(game.rules.players):
         game.won[seat] = no_cards() if seat else game.rules.deck.everything

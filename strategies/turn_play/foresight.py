@@ -57,7 +57,7 @@ def _turns_on_their_cards(game: GameState, is_expert: bool) -> bool:
         is_call &= pick != Pick.FIXED
     for index in range(game.history_length - 1, -1, -1):
         if game.rules.table.offer_picks[offer_of(game.history[index])] in LOOKED_AT:
-            return is_call or not game.witnesses[index] >> game.turn & 1
+            return is_call or not (game.witnesses[index] >> game.turn) & 1
     return is_call
 
 

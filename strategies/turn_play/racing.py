@@ -45,7 +45,7 @@ def _plausibility(view: Viewpoint, habits: Habits) -> float:
             weigh(then, habits)
             for option in range(then.move_count):
                 odds = math.exp(min(habits.scores[option] / _LOOSENESS, 200))
-                made, total = made + odds * (then.options[option] == entry & MOVE_BITS), total + odds
+                made, total = made + odds * (then.options[option] == (entry & MOVE_BITS)), total + odds
             chance *= made / (total + 1e-300) + _ODD / then.move_count
     return chance
 

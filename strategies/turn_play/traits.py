@@ -31,7 +31,7 @@ FURTHEST_JUMP = 10  # rungs of a ladder
 def _note(habits: Habits, context: int, kind: int, value: int, amount: float) -> None:
     """The context, the kind and the value together name a trait. Each call has its own kind, below 64."""
     trait, habits.trait_count = habits.traits[habits.trait_count], habits.trait_count + 1
-    trait.place = shift_down(times(context ^ (value << 6 | kind), _SCATTER), 64 - WEIGHT_BITS)
+    trait.place = shift_down(times(context ^ ((value << 6) | kind), _SCATTER), 64 - WEIGHT_BITS)
     trait.amount = amount
 
 
@@ -59,9 +59,9 @@ def size_up(game: GameState, habits: Habits) -> None:
         others, fewest = others | held, min(fewest, count(held)) if held else fewest
     habits.mine, habits.roles = game.lying[row] & seen if row >= 0 else no_cards(), 0
     for pile in each(game.occupied if row < 0 else no_cards()):
-        habits.mine |= game.lying[pile] & seen if table.piles[pile].owners >> seat & 1 else no_cards()
+        habits.mine |= game.lying[pile] & seen if (table.piles[pile].owners >> seat) & 1 else no_cards()
     habits.theirs = others & seen & ~habits.mine
-    habits.out = game.rules.deck.everything & ~seen | habits.theirs
+    habits.out = (game.rules.deck.everything & ~seen) | habits.theirs
     for cell in cues.players:
         habits.roles = 6 * habits.roles + _relation(game, int(game.counts[cell]))
     habits.trumps, habits.winners = cards_of(game, cues.trumps), cards_of(game, cues.winners)
@@ -173,7 +173,7 @@ def _with_cards(game: GameState, habits: Habits, line: int, move: Move, cards: C
         _note(habits, line, 21, count(game.lying[target]), 1)
         for pile in each(table.cues[game.turn].reserves & game.occupied):  # it may open the way for one
             if has(game.seen[game.turn], game.top[pile]):
-                whose, waiting = table.piles[pile].owners >> game.turn & 1, table.heights[game.top[pile]]
+                whose, waiting = (table.piles[pile].owners >> game.turn) & 1, table.heights[game.top[pile]]
                 _note(habits, derive(line, -99 - whose), 21, waiting - count(game.lying[target]), 1)
                 _note(habits, derive(line, -99 - whose), 23, waiting - height, 1)
         _note(habits, line, 22, target - game.pile_of[first(rest & rank)] if is_spread else NO_PILE, 1)
