@@ -22,7 +22,7 @@ from trionfi.engine.rules.basics import Move
 from trionfi.engine.view.appraisal import LONGEST_PLAN, Outlook, Plan
 from trionfi.engine.view.viewpoint import Viewpoint
 from trionfi.engine.view.worlds import imagined
-from trionfi.strategies.snapshots import new_snapshot, offered, restore, save, snapshot_size
+from trionfi.strategies.snapshots import offered, restore, save, snapshot_of, snapshot_size
 from trionfi.strategies.tidiness import stock_runs_out, survey, work_left
 
 _NODE = np.dtype(
@@ -48,7 +48,7 @@ def _key(game: GameState) -> int:
 @inline
 def _times_met(game: GameState, key: int) -> int:
     """How often the position has come up in the game itself."""
-    times, when = 0, game.latest[key & BUCKETS - 1]
+    times, when = 0, game.latest[key & (BUCKETS - 1)]
     while when:
         times, when = times + (game.positions[when] == key), game.earlier[when]
     return times
@@ -60,7 +60,7 @@ def _kind_of(game: GameState, outlook: Outlook, move: Move, distance: float) -> 
     built = 0
     for pile in each(outlook.building):
         built += count(game.lying[pile])
-    return derive(derive(move, low_half(game.choice.cards)), built << 8 | int(distance))
+    return derive(derive(move, low_half(game.choice.cards)), (built << 8) | int(distance))
 
 
 @allocating_routine
@@ -119,8 +119,7 @@ def _make_plan(game: GameState, plan: Plan, outlook: Outlook, effort: int) -> No
 @allocating_routine
 def _way_out(game: GameState) -> Move:
     """There is no move for giving up, so make for a repetition, and lose no ground on the way."""
-    position, best, best_rank = new_snapshot(game), 0, (-math.inf, 0)
-    save(game, position)
+    position, best, best_rank = snapshot_of(game), 0, (-math.inf, 0)
     for move in offered(game):
         goes_on = make(game, move)
         times = _times_met(game, _key(game)) if goes_on else game.rules.table.repeats
@@ -145,7 +144,7 @@ def _is_followed(game: GameState, plan: Plan) -> bool:
 def planned_move(view: Viewpoint, effort: int) -> Move:
     """`effort` is the number of positions to look at."""
     game, plan = view.game, view.appraisal.plan
-    owner = derive(derive(game.deal_key ^ address_of(view), game.hand_number), effort ^ view.serial << 32)
+    owner = derive(derive(game.deal_key ^ address_of(view), game.hand_number), effort ^ (view.serial << 32))
     if plan.owner != owner or not _is_followed(game, plan):
         world, outlook = imagined(view), view.appraisal.outlook
         if plan.owner != owner:

@@ -18,7 +18,7 @@ from trionfi.engine.view.observing import Notes, points_of, seat_at, soft, worth
 from trionfi.engine.view.viewpoint import Viewpoint
 from trionfi.engine.view.worlds import imagined
 from trionfi.strategies.options import Aim
-from trionfi.strategies.snapshots import new_snapshot, restore, save
+from trionfi.strategies.snapshots import restore, snapshot_of
 from trionfi.strategies.turn_play.judging import judge
 
 _OF_ANY_MOVE, _OF_A_CARD, _OF_A_BID, _OF_A_TURN = 9, 55, 9, 7
@@ -28,11 +28,8 @@ def feature_names(rules: Rules) -> list[str]:
     table, rows = rules.program.table, encoding_of(rules).row_names
     names = [f"move {index}" for index in range(_OF_ANY_MOVE)]
     if not table:
-        return (
-            names
-            + [f"card {index}" for index in range(_OF_A_CARD)]
-            + [f"bid {index}" for index in range(_OF_A_BID)]
-        )
+        names += [f"card {index}" for index in range(_OF_A_CARD)]
+        return names + [f"bid {index}" for index in range(_OF_A_BID)]
     names += [f"turn {index}" for index in range(_OF_A_TURN)] + [f"line {name}" for name in table.offer_names]
     return names + [f"{way} {row}" for way in ("from", "to") for row in rows]
 
@@ -40,12 +37,8 @@ def feature_names(rules: Rules) -> list[str]:
 @inline
 def _write_cards(view: Viewpoint, notes: Notes, at: int, move: Move, cards: Cards) -> int:
     game, deck = view.game, view.game.rules.deck
-    hand, ranks, suits, strength = (
-        readers.held_by(game, game.turn) & ~notes.unseen,
-        no_cards(),
-        no_cards(),
-        0.0,
-    )
+    hand = readers.held_by(game, game.turn) & ~notes.unseen
+    ranks, suits, strength = no_cards(), no_cards(), 0.0
     for card in each(cards):
         ranks, suits = ranks | deck.rank[card], suits | deck.suit[card]
         strength += (2 * readers.strength(view, card) - 1) / count(cards)
@@ -119,10 +112,8 @@ def _write_in_trick(view: Viewpoint, notes: Notes, at: int, card: Card) -> int:
             following += 0 if is_void else count(game.hand[seat])
     threats = count(notes.unseen & following_suit(game, best) & stronger[best])
     elsewhere = 1 - following / max(count(notes.unseen), 1)
-    holds, all_follow = (
-        elsewhere**threats,
-        1 - rivals * (1 - 1 / game.rules.players) ** count(notes.unseen & led),
-    )
+    holds = elsewhere**threats
+    all_follow = 1 - rivals * (1 - 1 / game.rules.players) ** count(notes.unseen & led)
     stakes = soft(worth_of(view, notes, game.trick | only(card)))
     at = write(
         at, (1, has(led, card), not game.led_suit, wins, is_ours, wins and is_ours, rivals / 2, rivals == 0)
@@ -168,8 +159,7 @@ def _write_turn(code: Encoding, view: Viewpoint, at: int, move: Move, cards: Car
 def _write_sequels(view: Viewpoint, start: int, stride: int) -> None:
     """How things stand after each move, in one imagined world."""
     seat, world, best = view.game.turn, imagined(view), -1e30
-    position, end = new_snapshot(world), start + stride * view.game.move_count
-    save(world, position)
+    position, end = snapshot_of(world), start + stride * view.game.move_count
     for index in range(view.game.move_count):
         is_ours = make(world, view.game.options[index]) and world.turn == seat
         write(start + stride * index, (max(-1e30, min(judge(world, seat, Aim.SCORE), 1e30)), 0, is_ours))

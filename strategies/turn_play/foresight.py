@@ -18,10 +18,10 @@ from trionfi.engine.rules.code.script import END_TURN, LOOKED_AT, Pick
 from trionfi.engine.view.lessons import STAGES
 from trionfi.engine.view.viewpoint import Viewpoint
 from trionfi.engine.view.worlds import imagined
-from trionfi.strategies.snapshots import Moves, Values, new_snapshot, offered, restore, save
+from trionfi.strategies.snapshots import Moves, Values, offered, restore, snapshot_of
 from trionfi.strategies.turn_play.habits import WHIM, by_habit, weigh
 from trionfi.strategies.turn_play.judging import HAIR, MATCH, after_turn, keenness
-from trionfi.strategies.turn_play.practice import FAR, SEARCHER, form_habits
+from trionfi.strategies.turn_play.practice import FAR, form_habits
 from trionfi.strategies.turn_play.racing import raced
 
 _TRIES = 16  # of a move, shared among them all, for a first opinion
@@ -57,17 +57,17 @@ def _turns_on_their_cards(game: GameState, is_expert: bool) -> bool:
         is_call &= pick != Pick.FIXED
     for index in range(game.history_length - 1, -1, -1):
         if game.rules.table.offer_picks[offer_of(game.history[index])] in LOOKED_AT:
-            return is_call or not game.witnesses[index] >> game.turn & 1
+            return is_call or not (game.witnesses[index] >> game.turn) & 1
     return is_call
 
 
 @allocating_routine
 def _first_opinion(view: Viewpoint, moves: Moves, tries: int, aim: int) -> Values:
     """How things stand after the turn."""
-    values, position, worlds = np.zeros(len(moves)), new_snapshot(view.game), max(tries // len(moves), 1)
+    values, worlds = np.zeros(len(moves)), max(tries // len(moves), 1)
     for _ in range(worlds):
         game = imagined(view)
-        save(game, position)
+        position = snapshot_of(game)
         for index, move in enumerate(moves):
             whim = HAIR / 4000 * random_below(view.streams[view.game.turn], 1000)
             values[index] += (after_turn(game, move, aim) + keenness(move) + whim) / worlds
@@ -87,13 +87,12 @@ def foreseen_move(view: Viewpoint, sims: int, aim: int, is_expert: bool) -> Move
         is_betting &= pick in (Pick.NOTHING, Pick.NUMBER)
     if not _looks_far(game):
         favour = _first_opinion(view, moves, _TRIES + sims // (2 if is_betting else 8), aim)
-        if not sims and offer_of(moves[-1]) == END_TURN and _turns_on_their_cards(game, True):
-            favour[-1] -= _AT_RISK * max(favour[-1], 0.0)
         if not sims:
+            if offer_of(moves[-1]) == END_TURN and _turns_on_their_cards(game, True):
+                favour[-1] -= _AT_RISK * max(favour[-1], 0.0)
             return int(moves[np.argmax(favour)])
-    # 2. Habit. Before a short search, practice is short too.
-    level = SEARCHER + is_expert if sims >= 64 else 2 if rules.table.has_tricks or sims >= 16 else 1
-    form_habits(view.appraisal.game, habits, level)
+    # 2. Habit.
+    form_habits(view.appraisal.game, habits, sims, is_expert)
     step = rules.table.script[game.cursor]
     is_plain = len(step.offers) == 1 and step.offers[0].pick == Pick.CARD  # no trait can read a hidden card
     weigh(game if is_plain else imagined(view), habits)
