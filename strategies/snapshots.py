@@ -1,15 +1,12 @@
 """Keeps the position of a game with places, to go back to. The moves on offer are not kept."""
 
-from collections.abc import Callable
 from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
 from trionfi.engine.machine.state import GameState, Sheet, Tableau, Turn
-from trionfi.engine.native.access import address_of, copy_bytes
+from trionfi.engine.native.access import address_of, copy_bytes, struct_at
 from trionfi.engine.native.layout import layout_of
-from trionfi.engine.native.lowering import ADDRESS
-from trionfi.engine.native.primitives import primitive
 from trionfi.engine.native.routines import allocating_routine, inline, routine
 
 Moves: TypeAlias = Annotated[Any, np.dtype(np.int64)]
@@ -19,9 +16,7 @@ _PARTS = tuple(
     (part.start, len(part)) for part in map(layout_of(GameState).parts.__getitem__, (Sheet, Turn, Tableau))
 )
 _FIXED_SIZE = sum(size for _, size in _PARTS)
-_at: Callable[[int], Sheet] = primitive(int, gives=Sheet)(
-    lambda builder, bits: builder.inttoptr(bits, ADDRESS)
-)
+_at = struct_at(Sheet)
 
 
 @inline

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from trionfi.base.text import joined, numeral
+from trionfi.base.text import joined, numeral, plural
 from trionfi.engine.rules.basics import Cards, grouped, members
 from trionfi.engine.rules.cards.deck import Deck, Face
 
@@ -18,10 +18,6 @@ def with_article(noun: str) -> str:
 def quoted_title(name: str) -> str:
     """A name at the start of a sentence."""
     return f"“{name[:1].upper()}{name[1:]}”"
-
-
-def plural(rank: str) -> str:
-    return rank + ("es" if rank.endswith(("s", "x")) else "s")
 
 
 def card_phrase(face: Face) -> str:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from trionfi.base.problems import RulesError
-from trionfi.desk.english.cards import card_phrase, plural
+from trionfi.base.text import plural, singular
+from trionfi.desk.english.cards import card_phrase
 from trionfi.engine.rules.basics import Phase, members
 from trionfi.engine.rules.code.places import Counter, Owner, Place
 from trionfi.engine.rules.expressions.building import Expressions
@@ -123,7 +124,7 @@ class Names:
         noun = " ".join(expr.span.text.replace('"', "").lower().split())
         if self.expressions.game.deck.find(noun) is None:
             return ""
-        return f"{noun} card" if noun in ("red", "black") else re.sub("(?<=x)es$|(?<!s)s$", "", noun)
+        return f"{noun} card" if noun in ("red", "black") else singular(noun)
 
     def _name(self, name: tree.Name) -> str:
         if place := self.place(name):

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from trionfi.base.text import joined, numeral
-from trionfi.desk.english.cards import plural, with_article
+from trionfi.base.text import joined, numeral, plural
+from trionfi.desk.english.cards import with_article
 from trionfi.desk.english.names import Names
 from trionfi.engine.rules.basics import Phase
 from trionfi.engine.rules.code.places import Owner

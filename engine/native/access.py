@@ -1,7 +1,7 @@
 """Reading, writing, clearing and copying a struct's memory, where a field's name will not do."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from llvmlite import ir
 from numba import types
@@ -15,6 +15,7 @@ from trionfi.engine.native.sets import SET
 from trionfi.engine.native.structs import ANY_ARRAY, RecordType, load, offset_by, store
 
 AT_ONCE = 8
+T = TypeVar("T")
 
 
 @primitive(int, gives=int)
@@ -31,6 +32,11 @@ def equal_among(builder: Any, address: Any, number: Any) -> Any:
     first = builder.insert_element(vector(None), number, I64(0))
     numbers = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), AT_ONCE)(None))
     return builder.zext(builder.bitcast(builder.icmp_signed("==", items, numbers), ir.IntType(AT_ONCE)), I64)
+
+
+def struct_at(kind: type[T]) -> Callable[[int], T]:
+    """A function that gives the struct of that kind at an address."""
+    return primitive(int, gives=kind)(lambda builder, address: builder.inttoptr(address, ADDRESS))
 
 
 def _reading(shape: Scalar, kind: Any) -> Any:

@@ -8,7 +8,7 @@ from numba.core import cgutils
 from numba.core.typeconv import Conversion
 from numba.extending import lower_cast, models, register_model, unbox
 
-from trionfi.engine.native.access import address_of
+from trionfi.engine.native.access import address_of, struct_at
 from trionfi.engine.native.lowering import ADDRESS, I64
 from trionfi.engine.native.primitives import primitive
 from trionfi.engine.native.routines import Native, inline
@@ -43,9 +43,7 @@ class WorldHandle:
 
 
 _as_world: Callable[[int], WorldHandle] = primitive(int, gives=WorldHandle)(lambda _builder, bits: bits)
-_at: Callable[[int], Viewpoint] = primitive(int, gives=Viewpoint)(
-    lambda builder, bits: builder.inttoptr(bits, ADDRESS)
-)
+_at = struct_at(Viewpoint)
 
 
 # For the engine's own code, which may look behind a view.

@@ -1,20 +1,16 @@
 """Samples a game with places: a world is the last frame of the seat's trail, after some mixing."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from trionfi.engine.machine.chance import random_below, random_bits
 from trionfi.engine.machine.loader import Loaded
 from trionfi.engine.machine.state import NO_CARD, GameState, Repetitions, Stream, Tableau, Turn
 from trionfi.engine.machine.tableau.piles import in_sight
-from trionfi.engine.native.access import copy_bytes, copying
+from trionfi.engine.native.access import copy_bytes, copying, struct_at
 from trionfi.engine.native.bits import count, each, has, only
 from trionfi.engine.native.calls import call_python, heed_signals
 from trionfi.engine.native.deferred import deferred
 from trionfi.engine.native.layout import layout_of
-from trionfi.engine.native.lowering import ADDRESS
-from trionfi.engine.native.primitives import primitive
 from trionfi.engine.native.routines import inline, routine
 from trionfi.engine.rules.basics import MOST_CARDS, Cards, Seat
 from trionfi.engine.view.knowledge import Knowledge
@@ -43,9 +39,7 @@ _FIRST_ROOM = 512
 _LAST_TRIES, _FIRST_ROUNDS, _ATTEMPTS = 10_000, 16, 6  # each attempt has twice the rounds of tries
 _FIRST_SWEEPS, _FIRST_WORK, _SAMPLE_WORK = 30, 100_000, 12_000  # a sweep has a swap for each unseen card
 _copy_tableau = copying(Turn, Tableau, Repetitions)
-_trail_at: Callable[[int], Trail] = primitive(int, gives=Trail)(
-    lambda builder, bits: builder.inttoptr(bits, ADDRESS)
-)
+_trail_at = struct_at(Trail)
 
 
 @inline

@@ -1,13 +1,11 @@
 """`learned`."""
 
 import hashlib
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from trionfi.base.problems import refusal
-from trionfi.engine.native.lowering import ADDRESS
-from trionfi.engine.native.primitives import primitive
+from trionfi.engine.native.access import struct_at
 from trionfi.engine.players.player import Player
 from trionfi.engine.players.strategy import strategy
 from trionfi.engine.rules.basics import Move, Seat
@@ -18,9 +16,7 @@ from trionfi.strategies.learning.file import Trained, read_content, read_trained
 from trionfi.strategies.learning.network import LAYERS, Network, draw, new_network, point, rate
 from trionfi.strategies.options import note, read_options
 
-_network_at: Callable[[int], Network] = primitive(int, gives=Network)(
-    lambda builder, address: builder.inttoptr(address, ADDRESS)
-)
+_network_at = struct_at(Network)
 
 
 @strategy(compiled=True)

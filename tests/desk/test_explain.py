@@ -158,3 +158,10 @@ def test_two_conditions_that_are_compared_stand_apart():
 def test_a_name_of_the_authors_is_not_taken_for_a_part_of_a_pile():
     lines = "[names]\ntop cards: aces, kings\n[score]\nx: count(top cards of hand)"
     assert "“top cards” in your hand" in prose(rules_from_text(f"extends: crazy-eights\n{lines}"))
+
+
+def test_a_users_own_suits_and_ranks_have_their_singulars_and_plurals():
+    text = "players: 2\n[deck]\ntorches, glasses: witch > 3 > 2 > 1\n[points]\nwitch: 2\n[deal]\neach: 4\n"
+    text += "[tricks]\nx: must not play witches when any torches of hand\ny: must play glasses when leading\n"
+    told = prose(rules_from_text(text + "[score]\nscore: points(won cards)"))
+    assert all(part in told for part in ("a torch in", "a witch,", "a glass if", "Witches"))

@@ -93,6 +93,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' if number != 1 else ''}"
 
 
+def plural(name: str) -> str:
+    return name + ("es" if name.endswith(("s", "x", "sh", "ch")) else "s")
+
+
 def singular(name: str) -> str:
     """`column` for `columns`, and `box` for `boxes`."""
     return re.sub(r"(?:(?<=x)|(?<=ss|sh|ch))es$|(?<!s)s$", "", name)
