@@ -12,7 +12,7 @@ from trionfi import cli, shipped_variants
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each fresh process would compile every module again
-gc.set_threshold(50_000)  # compiling makes objects by the million, and few of them are garbage
+gc.set_threshold(200_000, 20, 1000)  # compiling makes objects by the million, and few of them are garbage
 
 # One worker starts with the manual, which compiles nearly everything. Meanwhile the other has these.
 MANUAL = "tests/docs/test_pages.py"

@@ -9,7 +9,6 @@ import os
 import re
 import secrets
 import signal
-import site
 import socket
 import subprocess
 import sys
@@ -18,23 +17,22 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 from unittest import mock
 
 from trionfi.base.problems import refusal
 from trionfi.runner.backends.choice import cores
-from trionfi.runner.backends.ray_settings import environment, ray_settings
+from trionfi.runner.backends.ray_settings import ray_settings
 
 _QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"}
 _PRIVATE = _QUIET | {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on any system, this means loopback only
     "RAY_AUTH_MODE": "token",
-    "RAY_prestart_worker_first_driver": "0",  # they would have the wrong HOME, and never be used
+    "RAY_prestart_worker_first_driver": "0",  # the pool asks for as many as it needs
     "RAY_enable_worker_prestart": "0",
 }
-# Three processes of a second or two each: to scale a cluster, to pass on logs, and to report usage.
-_NEEDLESS = ("start_monitor", "start_log_monitor", "start_api_server")
+# The first is the process that looks for a cloud. The others scale a cluster and pass on logs.
+_UNWANTED = ("start_api_server", "start_monitor", "start_log_monitor")
 _OBJECT_STORE_BYTES = 100 << 20  # only shards and reports go through it
 _LONGEST_TEMP_PATH = 20  # Ray's sockets go below it, and their paths may have about 100 letters
 _CLIENT_NEEDS = "ray:// needs `ray[client]` installed here and on the head, which serves it on port 10001."
@@ -59,20 +57,13 @@ def private_ray(cpus: int | None) -> Iterator[Any]:
     settings = _PRIVATE | {"RAY_AUTH_TOKEN": secrets.token_hex(32)}
     # The token is forgotten last: a thread of Ray's that still called with none would abort the process.
     with ray_settings(settings), _swept_folder() as folder, ExitStack() as stack:
-        # Ray looks for a cloud only if it finds no such file in the home folder.
-        (Path(folder) / "ray_bootstrap_config.yaml").write_text("{}")
-        home = dict.fromkeys(["HOME", "USERPROFILE"], str(Path.home()))  # Windows goes by the second
-        with (
-            environment(dict.fromkeys(home, folder) | {"PYTHONUSERBASE": site.getuserbase()}),
-            mock.patch.multiple("ray._private.node.Node", **dict.fromkeys(_NEEDLESS, mock.DEFAULT)),
-        ):
+        with mock.patch.multiple("ray._private.node.Node", **dict.fromkeys(_UNWANTED, mock.DEFAULT)):
             connection = _connected(
                 "local",
                 include_dashboard=False,
                 num_cpus=cpus or _usable_cpus(),
                 num_gpus=0,
                 object_store_memory=_OBJECT_STORE_BYTES,
-                runtime_env={"env_vars": home},
                 _temp_dir=folder,
             )
             context = stack.enter_context(connection)

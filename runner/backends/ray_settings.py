@@ -10,19 +10,10 @@ from typing import Any
 @contextmanager
 def ray_settings(values: Mapping[str, str]) -> Iterator[None]:
     """Ray goes by `values` in the block and not after it, even if a notebook has imported it already."""
-    try:
-        with environment(values):
-            _read_again()
-            yield
-    finally:
-        _read_again()
-
-
-@contextmanager
-def environment(values: Mapping[str, str]) -> Iterator[None]:
     before = {name: os.environ.get(name) for name in values}
     os.environ.update(values)
     try:
+        _read_again()
         yield
     finally:
         for name, value in before.items():
@@ -30,6 +21,7 @@ def environment(values: Mapping[str, str]) -> Iterator[None]:
                 os.environ.pop(name, None)
             else:
                 os.environ[name] = value
+        _read_again()
 
 
 def _read_again() -> None:

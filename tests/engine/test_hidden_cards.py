@@ -274,6 +274,7 @@ def reads_the_places(view):
 
 
 def test_a_plugin_reads_the_places_alike_plain_and_compiled():
-    plain, compiled = (play("cheat", 1, strategy(compiled=each)(reads_the_places)) for each in (False, True))
+    rules = rules_of("extends: cheat\n[turns]\nrounds: 20\n")
+    plain, compiled = (play(rules, 3, strategy(compiled=each)(reads_the_places)) for each in (False, True))
     assert np.array_equal(plain.moves, compiled.moves) and np.array_equal(plain.score, compiled.score)
     assert len(set(plain.moves.ravel())) > 3
