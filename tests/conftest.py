@@ -3,6 +3,7 @@ import functools
 import gc
 import logging
 import os
+import signal
 import sys
 from types import SimpleNamespace
 
@@ -12,6 +13,7 @@ from trionfi import cli, shipped_variants
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each fresh process would compile every module again
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would hand on "ignore"
 gc.set_threshold(200_000, 20, 1000)  # compiling makes objects by the million, and few of them are garbage
 
 # One worker starts with the manual, which compiles nearly everything. Meanwhile the other has these.

@@ -40,6 +40,7 @@ def clone(tmp_path_factory):
 
 
 @pytest.mark.parametrize(("source", "workers"), [("wheel", 2), ("git", 0)])
+@pytest.mark.slow
 def test_an_installed_copy_runs_the_main_job(clone, tmp_path, source, workers):
     # The new environment borrows this one's libraries, but not its editable trionfi, which needs a .pth file.
     venv.create(tmp_path / "env", symlinks=True)

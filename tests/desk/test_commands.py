@@ -50,6 +50,7 @@ def test_list_names_variants_decks_and_strategies():
 
 
 @pytest.mark.parametrize("parent", shipped_variants())
+@pytest.mark.slow
 def test_a_starter_is_its_parent_also_with_every_line_uncommented(parent):
     assert trionfi("new", "ours", "--from", parent)[0] == 0
     assert load_rules("ours").program == rules_of(parent).program

@@ -149,6 +149,7 @@ class Author:
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_random_variants(seed):
     author, played = Author(seed), 0
     for _ in range(40):

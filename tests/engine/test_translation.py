@@ -71,6 +71,7 @@ def assert_same(slow, quick):
 
 
 @pytest.mark.parametrize("variant", shipped_variants() if os.environ.get("TRIONFI_LONG") else FEW)
+@pytest.mark.slow
 def test_shipped_games(both, variant):
     assert_same(*both(load_rules(variant), 30))
 

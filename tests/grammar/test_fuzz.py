@@ -86,6 +86,7 @@ def add_setting(chance):
 
 
 @pytest.mark.parametrize("mangle", [mangle_words, mangle_lines, mangle_values, add_setting])
+@pytest.mark.slow
 def test_nothing_gives_a_traceback(mangle):
     accepted = 0
     for seed in range(ROUNDS):

@@ -24,6 +24,8 @@ from trionfi.base.problems import TrionfiError
 from trionfi.runner.storage import lock
 from trionfi.runner.storage.location import Location
 
+pytestmark = pytest.mark.slow
+
 # `ray start --head` would send a usage report, so the head is trionfi's own private Ray.
 HEAD = """
 import json, os, sys

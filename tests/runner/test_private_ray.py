@@ -92,6 +92,7 @@ def test_one_seed_gives_the_same_rows_with_0_1_and_2_workers(here):
     assert os.environ.get("HOME") == home and "RAY_AUTH_TOKEN" not in os.environ
 
 
+@pytest.mark.slow
 def test_a_long_job_moves_to_ray_by_itself(here, monkeypatch, caplog):
     monkeypatch.setattr(crew, "is_worth_ray", lambda seconds: seconds > 0)
     monkeypatch.setattr(crew, "_TRIAL_SECONDS", 0)
@@ -102,6 +103,7 @@ def test_a_long_job_moves_to_ray_by_itself(here, monkeypatch, caplog):
     assert table["deal"].to_pylist() == [*range(300_000)]
 
 
+@pytest.mark.slow
 def test_a_notebooks_modules_and_settings_suit_it_and_are_left_as_they_were(here):
     (here / "lib").mkdir()
     (here / "lib/helper.py").write_text("def pick(moves):\n    return moves[0]\n")
@@ -118,6 +120,7 @@ def test_it_takes_the_cpus_that_it_may_use_and_at_least_one(monkeypatch, quota, 
     assert ray_session._usable_cpus() == cpus
 
 
+@pytest.mark.slow
 def test_its_death_stops_the_run_with_the_command_that_goes_on(desk, undisturbed):
     desk.cue("pause")
     driver = desk.start(*SHAKY, "--workers", "1", "--out", "out")
@@ -163,6 +166,7 @@ def test_it_keeps_to_loopback_and_ctrl_c_leaves_nothing_running(desk, undisturbe
     assert desk.rows("out") == undisturbed
 
 
+@pytest.mark.slow
 def test_kill_9_leaves_nothing_running_and_the_run_can_go_on(desk, undisturbed):
     desk.cue("pause")
     driver = desk.start(*ON_RAY)
@@ -176,6 +180,7 @@ def test_kill_9_leaves_nothing_running_and_the_run_can_go_on(desk, undisturbed):
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs Linux's limit on a file's size")
+@pytest.mark.slow
 def test_a_worker_that_cannot_write_stops_the_run(desk, undisturbed):
     desk.cue("quota")
     stderr = desk.run(*ON_RAY, status=1).stderr

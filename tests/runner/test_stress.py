@@ -1,7 +1,6 @@
 """Ctrl-C at awkward moments, very wide rows, and commands that other shells can read."""
 
 import os
-import signal
 import subprocess
 import sys
 
@@ -42,9 +41,7 @@ sys.meta_path.insert(0, Presser())
 def test_ctrl_c_while_starting_gives_no_traceback(desk, module, in_child, options):
     (desk.cues / "sitecustomize.py").write_text(PRESSER.format(module=module, in_child=in_child))
     desk.env |= {"PYTHONPATH": str(desk.cues)}
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
     process = desk.start("whist", "--deals", "1e9", *options)
-    signal.signal(signal.SIGINT, before)
     assert "Traceback" not in finish(process, status=130).stderr
 
 

@@ -119,6 +119,7 @@ def test_greedy_wins_patiences_without_shuffling_cards_to_and_fro(variant, least
     assert played.length.max() < 300
 
 
+@pytest.mark.slow
 def test_more_simulations_win_more_patiences():
     few, many = (play("seahaven-towers", 40, each).outcome[:, 0] for each in ("greedy", "ismcts"))
     assert_clearly_above_zero(many - few)
@@ -166,6 +167,7 @@ def test_ismcts_beats_greedy_at_leduc_poker():
 
 
 @pytest.mark.parametrize(("variant", "deals"), [("euchre", 600), ("crazy-eights", 150)])
+@pytest.mark.slow
 def test_ismcts_beats_greedy_with_places(variant, deals):
     gains = lead(one_hand(variant), "ismcts:sims=64", "greedy", deals)
     assert gains.mean() > 0.125  # points a hand

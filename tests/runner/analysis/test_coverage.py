@@ -43,6 +43,7 @@ def difference_of(first, second):
     return paired_difference(both, reach=1)
 
 
+@pytest.mark.slow
 def test_rates_and_their_paired_and_unpaired_differences(tmp_path):
     random = np.random.default_rng(1)
     variants = []
@@ -60,6 +61,7 @@ def test_rates_and_their_paired_and_unpaired_differences(tmp_path):
     assert_covers("unpaired difference", [each.changes[WINS] for each in results[2::3]], -0.045)
 
 
+@pytest.mark.slow
 def test_partners_and_seatings_that_share_a_deal(tmp_path):
     """The dealer's team wins by 0.5 + cards ± skill + noise, with the cards the same in both seatings."""
     random = np.random.default_rng(2)
@@ -131,6 +133,7 @@ def test_a_skewed_score_in_few_deals():
     )
 
 
+@pytest.mark.slow
 def test_a_run_that_stopped_at_its_precision(tmp_path):
     """It stops when the variance looks small, which is when a rare win has been unluckily absent."""
     random = np.random.default_rng(7)

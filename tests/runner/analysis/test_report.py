@@ -81,6 +81,7 @@ def test_one_variant(open_report, tmp_path):
     assert best[2] > best[0] and worst[0] > worst[2]  # blue for the strong, red for the weak
 
 
+@pytest.mark.slow
 def test_200_variants(open_report, tmp_path):
     random = np.random.default_rng(0)
     variants = []
