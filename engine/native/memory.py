@@ -135,7 +135,7 @@ class Packed:
         self._links: list[int] = []  # where the addresses stand, as offsets for now
         self._vectors: dict[tuple[int, _Put], int] = {}  # one that is shared is copied once
         self._sources: dict[tuple[int, type], Any] = {}
-        self._put_record(0, value)
+        self._put_record(0, value, type(value))
         self._memory = np.frombuffer(self._bytes, np.int64).copy()
         self._memory[[link // WORD for link in self._links]] += int(self)
 
@@ -154,8 +154,7 @@ class Packed:
         """All its memory, and which of the words are addresses within it."""
         return self._memory.tolist(), {link // WORD for link in self._links}
 
-    def _put_record(self, at: int, value: Any) -> None:
-        kind: type = type(value)
+    def _put_record(self, at: int, value: Any, kind: type) -> None:
         self._sources[at, kind] = value
         for name, offset, put in _fields_to_put(kind):
             if (inner := getattr(value, name)) is not None:
@@ -195,7 +194,9 @@ def _putter(shape: Shape) -> _Put:
         case Array() | Vector():
             put = Packed._put_items if isinstance(shape, Array) else Packed._put_vector
             return functools.partial(put, size=shape.item.size, put=_putter(shape.item))
-    return Packed._put_record
+        case Record(kind):
+            return lambda packed, at, value: packed._put_record(at, value, kind)
+    raise TypeError(f"cannot pack a field of shape {shape}")
 
 
 @functools.cache
