@@ -1,6 +1,8 @@
 """Keeps a plugin's modules apart from all others of the same names, and notes each file that it reads."""
 
+import atexit
 import functools
+import gc
 import hashlib
 import importlib
 import os
@@ -28,6 +30,7 @@ class Scope:
 
     def __init__(self, path: Sequence[str], working_folder: Path | None = None) -> None:
         _listen()
+        atexit.unregister(gc.freeze)  # the command's quick exit would not flush a plugin's open files
         importlib.invalidate_caches()
         self.path = list(path)
         self.modules: dict[str, ModuleType] = {}

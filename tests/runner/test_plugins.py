@@ -320,3 +320,11 @@ def test_a_notebooks_function_plays_as_the_same_code_in_a_file_does(here, worker
     (here / "mine.py").write_text("def last(view):\n    return view.moves[-1]\n")
     assert scores(made(-1)) == scores("mine.py:last")
     assert scores(made(0)) != scores("mine.py:last")  # so the earlier results were not taken for its own
+
+
+def test_a_file_that_a_plugin_leaves_open_is_written_out_when_the_command_ends(desk):
+    (desk.folder / "noting.py").write_text(
+        "log = open('log.txt', 'w')\ndef bot(view):\n    log.write('.')\n    return view.moves[0]\n"
+    )
+    desk.run("beat-the-devil", "-s", "noting.py:bot", "--deals", "3", "--workers", "0", "--out", "out")
+    assert len((desk.folder / "log.txt").read_text()) == sum(desk.rows("out")["moves"].to_pylist()) > 0
