@@ -90,7 +90,7 @@ def numerals(numbers: Iterable[float]) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' if number != 1 else ''}"
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
 
 
 def plural(name: str) -> str:
