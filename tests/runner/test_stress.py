@@ -47,9 +47,8 @@ def test_ctrl_c_while_starting_gives_no_traceback(desk, module, in_child, option
 
 def test_ctrl_c_in_a_finaliser_is_not_lost():
     script = """
-import time
-from trionfi.interrupts import watch_for_interrupts, signal
-signal.signal(signal.SIGINT, signal.default_int_handler)
+import signal, time
+from trionfi.interrupts import watch_for_interrupts
 watch_for_interrupts()
 class Pressed:
     def __del__(self):
